@@ -1,0 +1,178 @@
+#include "core/base/pool.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define ALIGNMENT 64
+#define MEGABYTE ((size_t)1 << 20)
+/* From this size a block is mapped: it comes zeroed, can use huge pages, and goes back to the system when freed. */
+#define MAPPED_SIZE (2 * MEGABYTE)
+#define COPY_STEP (32 * MEGABYTE)
+
+/* Stands just before the memory that the caller sees. */
+typedef struct Block {
+    struct Block *next, **link;
+    KgpPool *root;
+    void *base;
+    size_t size; /* from base */
+} Block;
+
+struct KgpPool {
+    KgpPool *root, *children, *next, **link;
+    Block *blocks;
+    size_t bytes; /* kept on the root */
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+#define LINK(head, node)                        \
+    do {                                        \
+        (node)->next = (head);                  \
+        (node)->link = &(head);                 \
+        if ((node)->next)                       \
+            (node)->next->link = &(node)->next; \
+        (head) = (node);                        \
+    } while (0)
+
+#define UNLINK(node)                           \
+    do {                                       \
+        *(node)->link = (node)->next;          \
+        if ((node)->next)                      \
+            (node)->next->link = (node)->link; \
+    } while (0)
+
+KgpPool *kgp_pool_create(KgpPool *parent)
+{
+    KgpPool *pool = calloc(1, sizeof *pool);
+    if (!pool)
+        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", sizeof *pool);
+    pool->root = parent ? parent->root : pool;
+    if (parent) {
+        pthread_mutex_lock(&lock);
+        LINK(parent->children, pool);
+        pthread_mutex_unlock(&lock);
+    }
+    return pool;
+}
+
+static void release(Block *block)
+{
+    pthread_mutex_lock(&lock);
+    UNLINK(block);
+    block->root->bytes -= block->size;
+    pthread_mutex_unlock(&lock);
+    if (block->size >= MAPPED_SIZE)
+        munmap(block->base, block->size);
+    else
+        free(block->base);
+}
+
+void kgp_pool_destroy(KgpPool *pool)
+{
+    for (KgpPool *child = pool->children, *next; child; child = next) {
+        next = child->next;
+        kgp_pool_destroy(child);
+    }
+    for (Block *block = pool->blocks, *next; block; block = next) {
+        next = block->next;
+        release(block);
+    }
+    if (pool->link) {
+        pthread_mutex_lock(&lock);
+        UNLINK(pool);
+        pthread_mutex_unlock(&lock);
+    }
+    free(pool);
+}
+
+size_t kgp_pool_bytes(const KgpPool *pool)
+{
+    pthread_mutex_lock(&lock);
+    size_t bytes = pool->root->bytes;
+    pthread_mutex_unlock(&lock);
+    return bytes;
+}
+
+void kgp_pool_expect(const KgpPool *pool, double bytes)
+{
+    double total = (double)kgp_pool_bytes(pool) + bytes;
+    size_t limit = kgp_host.memory_limit();
+    if (total > (double)limit)
+        kgp_fail(KGP_OVER_BUDGET, "It needs at least %.0f MB, and the limit is %zu MB.", total / MEGABYTE + 0.5,
+                 limit / MEGABYTE);
+}
+
+static void *obtain(size_t size)
+{
+    if (size < MAPPED_SIZE)
+        return calloc(1, size);
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (base == MAP_FAILED)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    madvise(base, size, MADV_HUGEPAGE); /* training reads rows at random, and misses the TLB without them */
+#endif
+    return base;
+}
+
+void *kgp_allocate(KgpPool *pool, size_t count, size_t size)
+{
+    /* In floating point, so that a product which would wrap is refused too. */
+    kgp_pool_expect(pool, (double)count * (double)size);
+    size_t total = count * size + sizeof(Block) + ALIGNMENT;
+    char *base = obtain(total);
+    if (!base)
+        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", total);
+
+    char *memory = base + sizeof(Block);
+    memory += -(uintptr_t)memory % ALIGNMENT;
+    Block *block = (Block *)memory - 1;
+    *block = (Block){.root = pool->root, .base = base, .size = total};
+    pthread_mutex_lock(&lock);
+    LINK(pool->blocks, block);
+    pool->root->bytes += total;
+    pthread_mutex_unlock(&lock);
+    return memory;
+}
+
+static void copy(char *to, const char *from, size_t size)
+{
+    for (size_t done = 0; done < size; done += COPY_STEP) {
+        if (done)
+            kgp_poll();
+        memcpy(to + done, from + done, KGP_MIN(COPY_STEP, size - done));
+    }
+}
+
+void *kgp_duplicate(KgpPool *pool, const void *from, size_t count, size_t size)
+{
+    void *to = kgp_allocate(pool, count, size);
+    copy(to, from, count * size);
+    return to;
+}
+
+void kgp_free(void *block)
+{
+    if (block)
+        release((Block *)block - 1);
+}
+
+void *kgp_grow(KgpPool *pool, void *block, size_t *capacity, size_t needed, size_t size)
+{
+    size_t count = KGP_MAX(needed, *capacity + *capacity / 2 + 16);
+    void *grown = kgp_allocate(pool, count, size);
+    if (block)
+        copy(grown, block, *capacity * size);
+    kgp_free(block);
+    *capacity = count;
+    return grown;
+}
+
+void kgp_append(KgpPool *pool, KgpBytes *bytes, const void *from, size_t length)
+{
+    KGP_RESERVE(pool, *bytes, bytes->count + length + 1);
+    copy(bytes->items + bytes->count, from, length);
+    bytes->count += length;
+}
