@@ -1,0 +1,20 @@
+/* Arithmetic on plain arrays of floats, of any length and alignment. */
+#ifndef KGP_KERNELS_H
+#define KGP_KERNELS_H
+
+#include "core/numeric/dispatch.h"
+
+typedef struct KgpKernels {
+    float (*dot)(const float *a, const float *b, size_t count);
+    float (*squared_distance)(const float *a, const float *b, size_t count);
+    float (*l1_distance)(const float *a, const float *b, size_t count);
+    void (*add_scaled)(float *to, float factor, const float *from, size_t count); /* to += factor * from */
+    void (*scale)(float *values, float factor, size_t count);
+    /* Replaces each value by e^(factor * value + shift), and returns their sum. */
+    float (*exponentials)(float *values, float factor, float shift, size_t count);
+} KgpKernels;
+
+KGP_DECLARE_VARIANTS(KgpKernels, kgp_kernels);
+#define kgp_kernels KGP_DISPATCH(kgp_kernels)
+
+#endif

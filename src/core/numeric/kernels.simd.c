@@ -1,0 +1,86 @@
+#include "core/numeric/kernels.h"
+#include "core/numeric/simd.h"
+
+/* Two running sums hide the latency of the additions. term(0, 0) must be 0. */
+INLINE float sum_terms(const float *a, const float *b, size_t count, Lanes (*term)(Lanes, Lanes))
+{
+    Lanes even = {0}, odd = {0};
+    size_t i = 0;
+    for (; i + 2 * (size_t)LANES <= count; i += 2 * (size_t)LANES) {
+        even += term(load(a + i), load(b + i));
+        odd += term(load(a + i + LANES), load(b + i + LANES));
+    }
+    if (i + LANES <= count) {
+        even += term(load(a + i), load(b + i));
+        i += LANES;
+    }
+    if (i < count)
+        odd += term(load_first(a + i, count - i), load_first(b + i, count - i));
+    return sum_lanes(even + odd);
+}
+
+INLINE Lanes product(Lanes a, Lanes b)
+{
+    return a * b;
+}
+
+INLINE Lanes squared_gap(Lanes a, Lanes b)
+{
+    return (a - b) * (a - b);
+}
+
+INLINE Lanes gap(Lanes a, Lanes b)
+{
+    return absolute(a - b);
+}
+
+static float dot(const float *a, const float *b, size_t count)
+{
+    return sum_terms(a, b, count, product);
+}
+
+static float squared_distance(const float *a, const float *b, size_t count)
+{
+    return sum_terms(a, b, count, squared_gap);
+}
+
+static float l1_distance(const float *a, const float *b, size_t count)
+{
+    return sum_terms(a, b, count, gap);
+}
+
+static void add_scaled(float *to, float factor, const float *from, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(to + i, load(to + i) + factor * load(from + i));
+    for (; i < count; i++)
+        to[i] += factor * from[i];
+}
+
+static void scale(float *values, float factor, size_t count)
+{
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(values + i, factor * load(values + i));
+    for (; i < count; i++)
+        values[i] *= factor;
+}
+
+static float exponentials(float *values, float factor, float shift, size_t count)
+{
+    Lanes sums = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        Lanes powers = exponential(factor * load(values + i) + shift);
+        store(values + i, powers);
+        sums += powers;
+    }
+    float sum = sum_lanes(sums);
+    Lanes rest = exponential(factor * load_first(values + i, count - i) + shift);
+    for (int lane = 0; i < count; i++, lane++)
+        sum += values[i] = rest[lane];
+    return sum;
+}
+
+const KgpKernels KGP_VARIANT(kgp_kernels) = {dot, squared_distance, l1_distance, add_scaled, scale, exponentials};
