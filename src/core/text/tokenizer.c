@@ -1,0 +1,174 @@
+#include "core/text/tokenizer.h"
+
+#include <utf8proc.h>
+
+typedef enum Kind { OTHER, LETTER, UPPER, MARK, INVISIBLE, SINGLE, SPACE, PAUSE, STOP, BREAK } Kind;
+
+static Kind ascii_kind(unsigned char c)
+{
+    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
+        return LETTER;
+    if (c == ' ' || c == '\t')
+        return SPACE;
+    if (c >= 'A' && c <= 'Z')
+        return UPPER;
+    if (c == '.' || c == '!' || c == '?')
+        return STOP;
+    if (c == '\n' || c == '\r')
+        return BREAK;
+    return c == ',' || c == ';' || c == ':' || c == '(' || c == ')' || c == '[' || c == ']' ? PAUSE : OTHER;
+}
+
+/* Thai, Lao, Myanmar, Khmer, kana and Han. */
+static bool is_unspaced(int32_t c)
+{
+    static const int32_t ranges[][2] = {{0x0E00, 0x0EFF}, {0x1000, 0x109F}, {0x1780, 0x17FF}, {0x3005, 0x30FF},
+                                        {0x3400, 0x9FFF}, {0xF900, 0xFAFF}, {0xFF66, 0xFF9D}, {0x20000, 0x3FFFF}};
+    for (size_t i = 0; i < KGP_LENGTH(ranges) && c >= ranges[i][0]; i++)
+        if (c <= ranges[i][1])
+            return true;
+    return false;
+}
+
+static Kind unicode_kind(int32_t c)
+{
+    switch (utf8proc_category(c)) {
+    case UTF8PROC_CATEGORY_LU:
+    case UTF8PROC_CATEGORY_LT:
+        return UPPER;
+    case UTF8PROC_CATEGORY_LL:
+    case UTF8PROC_CATEGORY_LM:
+    case UTF8PROC_CATEGORY_LO:
+    case UTF8PROC_CATEGORY_NL:
+        if (c == 0xFF9E || c == 0xFF9F) /* the voicing marks of half-width kana */
+            return MARK;
+        return is_unspaced(c) ? SINGLE : LETTER;
+    case UTF8PROC_CATEGORY_ND:
+    case UTF8PROC_CATEGORY_NO:
+        return LETTER;
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_MC:
+    case UTF8PROC_CATEGORY_ME:
+        return MARK;
+    case UTF8PROC_CATEGORY_CF:
+        return c == 0x200B ? SPACE : INVISIBLE;
+    case UTF8PROC_CATEGORY_SO:
+        return c >= 0x2600 && c != 0xFFFD ? SINGLE : OTHER; /* below lie ©, ° and ™ */
+    case UTF8PROC_CATEGORY_ZS:
+        return SPACE;
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+        return BREAK;
+    case UTF8PROC_CATEGORY_PO:
+        if (c == 0x3002 || c == 0xFF01 || c == 0xFF1F || c == 0x0964) /* full stops that need no space */
+            return BREAK;
+        return PAUSE;
+    default:
+        return OTHER;
+    }
+}
+
+/* The kind of the character at a byte, and its size. */
+static inline Kind kind_at(KgpText text, size_t at, size_t *size)
+{
+    const uint8_t *bytes = (const uint8_t *)text.bytes + at;
+    *size = 1;
+    if (*bytes < 0x80)
+        return ascii_kind(*bytes);
+    int32_t c;
+    utf8proc_ssize_t read = utf8proc_iterate(bytes, (utf8proc_ssize_t)(text.length - at), &c);
+    if (read < 0)
+        return OTHER;
+    *size = (size_t)read;
+    return unicode_kind(c);
+}
+
+void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text)
+{
+    if (text.length > KGP_MAX_TEXT_BYTES)
+        kgp_fail(KGP_LIMIT, "A text has %zu bytes, and the limit is %zu MB.", text.length, KGP_MAX_TEXT_BYTES >> 20);
+    tokenizer->text = text;
+    tokenizer->start = tokenizer->end = 0;
+}
+
+/* Moves to the first character of the next word and returns its kind, or OTHER at the end of the text. */
+static Kind skip_gap(KgpTokenizer *tokenizer, size_t *size)
+{
+    bool stopped = false;
+    tokenizer->shape = tokenizer->end == 0 ? KGP_AFTER_SENTENCE : 0;
+    for (tokenizer->start = tokenizer->end; tokenizer->start < tokenizer->text.length; tokenizer->start += *size) {
+        Kind kind = kind_at(tokenizer->text, tokenizer->start, size);
+        if (kind == LETTER || kind == UPPER || kind == SINGLE)
+            return kind;
+        stopped |= kind == STOP;
+        if (kind == BREAK || (kind == SPACE && stopped))
+            tokenizer->shape |= KGP_AFTER_SENTENCE;
+        else if (kind == PAUSE)
+            tokenizer->shape |= KGP_AFTER_PAUSE;
+        kgp_poll_at(tokenizer->start);
+    }
+    return OTHER;
+}
+
+/* Moves end past the word, copying it in lower case as it goes. Returns whether it is all ASCII. */
+static bool scan_word(KgpTokenizer *tokenizer, bool single)
+{
+    const KgpText text = tokenizer->text;
+    char *lowered = (char *)tokenizer->buffer;
+    size_t at = tokenizer->start, size;
+    bool ascii = true;
+    for (; at < text.length; at += size) {
+        Kind kind = kind_at(text, at, &size);
+        bool continues = single ? at == tokenizer->start : kind == LETTER || kind == UPPER || kind == INVISIBLE;
+        if (!continues && kind != MARK)
+            break;
+        if (kind == UPPER)
+            tokenizer->shape |= at == tokenizer->start ? KGP_CAPITAL : KGP_INNER_CAPITAL;
+        ascii &= size == 1;
+        if (at - tokenizer->start < KGP_MAX_WORD_BYTES)
+            lowered[at - tokenizer->start] = (char)(text.bytes[at] | 0x20); /* digits have that bit already */
+        else
+            kgp_poll_at(at);
+    }
+    tokenizer->end = at;
+    return ascii;
+}
+
+static size_t normalize(KgpTokenizer *tokenizer, size_t length)
+{
+    const utf8proc_option_t options =
+        UTF8PROC_STABLE | UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+    const uint8_t *bytes = (const uint8_t *)tokenizer->text.bytes + tokenizer->start;
+    const utf8proc_ssize_t room = KGP_LENGTH(tokenizer->buffer) - 1;
+    while (tokenizer->start + length < tokenizer->end && (bytes[length] & 0xC0) == 0x80)
+        length--; /* a long word is cut between characters */
+    utf8proc_ssize_t count = utf8proc_decompose(bytes, (utf8proc_ssize_t)length, tokenizer->buffer, room, options);
+    if (count <= 0 || count > room)
+        return 0;
+    count = utf8proc_reencode(tokenizer->buffer, count, options);
+    return (size_t)KGP_MAX(count, 0);
+}
+
+bool kgp_tokenizer_next(KgpTokenizer *tokenizer)
+{
+    size_t size, length = 0;
+    while (length == 0) { /* a few letters are invisible, and normalise to nothing */
+        Kind first = skip_gap(tokenizer, &size);
+        if (first == OTHER)
+            return false;
+        bool ascii = scan_word(tokenizer, first == SINGLE);
+        length = KGP_MIN(tokenizer->end - tokenizer->start, KGP_MAX_WORD_BYTES);
+        if (!ascii)
+            length = normalize(tokenizer, length);
+    }
+    tokenizer->word = (KgpText){(const char *)tokenizer->buffer, length};
+    return true;
+}
+
+size_t kgp_count_characters(KgpText text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += (text.bytes[i] & 0xC0) != 0x80;
+    return count;
+}
