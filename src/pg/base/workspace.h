@@ -1,0 +1,26 @@
+/* Workspaces, and the names of the models and sessions in them. The tables are defined under sql/. */
+#ifndef KGP_WORKSPACE_H
+#define KGP_WORKSPACE_H
+
+#include "pg/base/value.h"
+
+typedef struct KgpName {
+    const char *kind; /* "model" or "session" */
+    const char *workspace, *name;
+} KgpName;
+
+/* Parses a text argument: name, or workspace.name. */
+KgpName kgp_name_argument(FunctionCallInfo fcinfo, int number, const char *kind);
+const char *kgp_full_name(KgpName name); /* as a user would pass it */
+
+/* A table of a workspace whose format this release reads, or InvalidOid if there is no such workspace. */
+Oid kgp_workspace_table(const char *workspace, const char *table);
+void kgp_workspace_ensure(const char *workspace); /* creates it on first use */
+
+/* Holds the name against other writers until the transaction ends. The caller must be able to insert into the table. */
+void kgp_lock_name(KgpName name, Oid table);
+
+/* The error for a name that the table's "name" column lacks. */
+_Noreturn void kgp_report_missing(KgpName name, const char *table);
+
+#endif
