@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# make test: the core under sanitizers, then pg_regress, pgTAP and the multi-connection tests on a private cluster.
+# Name some of core, regress, pgtap and server to run only those.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/packages.sh
+source scripts/cluster.sh
+
+test_core() {
+    make -s -j"$(getconf _NPROCESSORS_ONLN)" -f test/core/Makefile
+    build/core/tests
+}
+
+test_regress() {
+    make -s PG_CONFIG="$PG_CONFIG" installcheck || {
+        cat build/regress/regression.diffs
+        return 1
+    }
+}
+
+test_pgtap() {
+    createdb pgtap
+    psql -Xq -d pgtap -c 'CREATE EXTENSION kgpredict' -c 'CREATE EXTENSION pgtap'
+    prove --exec 'psql -XqAt -v ON_ERROR_STOP=1 -d pgtap -f' test/pgtap/*.sql
+}
+
+test_server() {
+    prove --exec bash test/server/test_*.sh
+}
+
+[ $# -gt 0 ] || set -- core regress pgtap server
+need_packages perl postgresql-@-pgtap wordnet-base
+start_cluster
+for suite in "$@"; do
+    echo "== $suite"
+    "test_$suite"
+done
