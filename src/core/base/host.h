@@ -45,6 +45,21 @@ _Noreturn void kgp_fail(KgpFailure failure, const char *format, ...) __attribute
 void kgp_poll(void); /* cheap; long loops call it at least every few milliseconds */
 void kgp_progress(const char *phase, double fraction);
 
+/* The part of the whole work that one step covers, so that the step can report without knowing the rest. */
+typedef struct KgpStage {
+    double from, to;
+} KgpStage;
+
+static inline KgpStage kgp_substage(KgpStage stage, double from, double to)
+{
+    return (KgpStage){stage.from + (stage.to - stage.from) * from, stage.from + (stage.to - stage.from) * to};
+}
+
+static inline void kgp_stage_progress(KgpStage stage, const char *phase, double done, double total)
+{
+    kgp_progress(phase, stage.from + (stage.to - stage.from) * done / total);
+}
+
 /* For tight loops: polls once in 65,536 steps. */
 static inline void kgp_poll_at(size_t step)
 {

@@ -5,6 +5,7 @@
 #include "core/numeric/dispatch.h"
 
 typedef struct KgpKernels {
+    float (*sum)(const float *values, size_t count);
     float (*dot)(const float *a, const float *b, size_t count);
     float (*squared_distance)(const float *a, const float *b, size_t count);
     float (*l1_distance)(const float *a, const float *b, size_t count);

@@ -19,6 +19,11 @@ INLINE float sum_terms(const float *a, const float *b, size_t count, Lanes (*ter
     return sum_lanes(even + odd);
 }
 
+INLINE Lanes first(Lanes a, Lanes b)
+{
+    return a;
+}
+
 INLINE Lanes product(Lanes a, Lanes b)
 {
     return a * b;
@@ -32,6 +37,11 @@ INLINE Lanes squared_gap(Lanes a, Lanes b)
 INLINE Lanes gap(Lanes a, Lanes b)
 {
     return absolute(a - b);
+}
+
+static float total(const float *values, size_t count)
+{
+    return sum_terms(values, values, count, first);
 }
 
 static float dot(const float *a, const float *b, size_t count)
@@ -83,4 +93,5 @@ static float exponentials(float *values, float factor, float shift, size_t count
     return sum;
 }
 
-const KgpKernels KGP_VARIANT(kgp_kernels) = {dot, squared_distance, l1_distance, add_scaled, scale, exponentials};
+const KgpKernels KGP_VARIANT(kgp_kernels) = {total,      dot,   squared_distance, l1_distance,
+                                             add_scaled, scale, exponentials};

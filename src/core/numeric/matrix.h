@@ -2,10 +2,11 @@
 #ifndef KGP_MATRIX_H
 #define KGP_MATRIX_H
 
-#include "core/base/pool.h"
+#include "core/base/archive.h"
 #include "core/base/random.h"
 
 #define KGP_ROW_FLOATS 16
+#define KGP_SANE_BOUND 1e9F /* no sum of squares or products of such values can overflow */
 
 typedef struct KgpMatrix {
     float *values;
@@ -15,7 +16,10 @@ typedef struct KgpMatrix {
 
 KgpMatrix kgp_matrix(KgpPool *pool, uint32_t rows, uint32_t columns);
 void kgp_matrix_randomize(KgpMatrix *matrix, KgpRandom *random, float radius); /* uniform within ±radius */
-bool kgp_all_finite(const float *values, size_t count);
+bool kgp_all_within(const float *values, size_t count, float bound);           /* false for NaN */
+bool kgp_matrix_is_sane(const KgpMatrix *matrix);                              /* all within KGP_SANE_BOUND */
+void kgp_archive_matrix(const KgpArchive *archive, const char *name, KgpMatrix *matrix, uint32_t rows,
+                        uint32_t columns);
 
 static inline size_t kgp_padded(size_t count)
 {

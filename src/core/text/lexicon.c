@@ -8,6 +8,15 @@ KgpLexicon kgp_lexicon(KgpPool *pool)
     return (KgpLexicon){.words = kgp_dictionary(pool), .terms = kgp_dictionary(pool)};
 }
 
+void kgp_archive_lexicon(const KgpArchive *archive, KgpLexicon *lexicon)
+{
+    kgp_archive_dictionary(archive, "words", &lexicon->words);
+    kgp_archive_dictionary(archive, "terms", &lexicon->terms);
+    uint32_t words = kgp_dictionary_count(&lexicon->words), terms = kgp_dictionary_count(&lexicon->terms);
+    kgp_archive_ids(archive, "words", "terms", &lexicon->term_of, 2 * terms);
+    kgp_require(lexicon->term_of.count == words && terms <= words && words <= MAX_WORDS, "words");
+}
+
 static KgpText stem_of(KgpStemmer stemmer, KgpText word)
 {
     return stemmer.stem ? stemmer.stem(stemmer.state, word) : word;

@@ -7,6 +7,7 @@
 #ifndef KGP_LEXICON_H
 #define KGP_LEXICON_H
 
+#include "core/base/archive.h"
 #include "core/numeric/sparse.h"
 #include "core/text/tokenizer.h"
 
@@ -30,6 +31,7 @@ typedef struct KgpLexicon {
 } KgpLexicon;
 
 KgpLexicon kgp_lexicon(KgpPool *pool);
+void kgp_archive_lexicon(const KgpArchive *archive, KgpLexicon *lexicon);
 
 /* Adds a row to the corpus, and the text's new words to the lexicon. Each distinct word is stemmed once. */
 void kgp_lexicon_learn(KgpLexicon *lexicon, KgpStemmer stemmer, KgpText text, KgpSparse *corpus);

@@ -83,10 +83,15 @@ static inline Kind kind_at(KgpText text, size_t at, size_t *size)
     return unicode_kind(c);
 }
 
-void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text)
+void kgp_check_text_size(KgpText text)
 {
     if (text.length > KGP_MAX_TEXT_BYTES)
         kgp_fail(KGP_LIMIT, "A text has %zu bytes, and the limit is %zu MB.", text.length, KGP_MAX_TEXT_BYTES >> 20);
+}
+
+void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text)
+{
+    kgp_check_text_size(text);
     tokenizer->text = text;
     tokenizer->start = tokenizer->end = 0;
 }

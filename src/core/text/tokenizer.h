@@ -31,6 +31,7 @@ typedef struct KgpTokenizer {
 void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text);
 bool kgp_tokenizer_next(KgpTokenizer *tokenizer);
 
+void kgp_check_text_size(KgpText text); /* the tokenizer does it too; this is for refusing early */
 size_t kgp_count_characters(KgpText text);
 
 #endif

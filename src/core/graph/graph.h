@@ -1,0 +1,73 @@
+/*
+ * A graph, indexed by fact. A fact is what one entity can have: a role and the entity at the other end. The triples
+ * (Alien, genre, horror) and (Jaws, genre, horror) make three facts:
+ *
+ *     (genre out, horror)   held by Alien and Jaws
+ *     (genre in, Alien)     held by horror
+ *     (genre in, Jaws)      held by horror
+ *
+ * Facts are numbered in order of their other end and then their role, so the facts about one entity are a range.
+ */
+#ifndef KGP_GRAPH_H
+#define KGP_GRAPH_H
+
+#include "core/base/sort.h"
+#include "core/graph/triples.h"
+#include "core/numeric/sparse.h"
+
+typedef struct KgpGraph {
+    uint32_t entities, roles, facts;
+    KgpSparse about;        /* entity → the roles of the facts whose other end it is; a position is a fact's number */
+    uint32_t *fact_other;   /* by fact */
+    KgpSparse holders;      /* fact → the entities that have it, ascending */
+    KgpSparse held;         /* entity → its facts, with those of one role together */
+    KgpSparse by_role;      /* role → its facts, ascending */
+    uint32_t *role_triples; /* by role */
+} KgpGraph;
+
+KgpGraph kgp_graph(KgpPool *pool, const KgpTriples *sorted, uint32_t entities, uint32_t relations);
+
+static inline uint32_t kgp_fact_role(const KgpGraph *graph, uint32_t fact)
+{
+    return graph->about.ids.items[fact];
+}
+
+static inline uint32_t kgp_fact_count(const KgpGraph *graph, uint32_t fact)
+{
+    return (uint32_t)(graph->holders.ends.items[fact] - kgp_sparse_start(&graph->holders, fact));
+}
+
+static inline uint32_t kgp_degree(const KgpGraph *graph, uint32_t entity)
+{
+    return (uint32_t)(graph->held.ends.items[entity] - kgp_sparse_start(&graph->held, entity));
+}
+
+/* How many entities have some fact with the role. */
+static inline uint32_t kgp_role_holders(const KgpGraph *graph, uint32_t role)
+{
+    return (uint32_t)kgp_sparse_row(&graph->by_role, kgp_role_reversed(role)).count;
+}
+
+/* KGP_NONE if no entity has it. */
+static inline uint32_t kgp_find_fact(const KgpGraph *graph, uint32_t role, uint32_t other)
+{
+    KgpSparseRow roles = kgp_sparse_row(&graph->about, other);
+    size_t at = kgp_lower_bound(roles.ids, roles.count, role);
+    return at < roles.count && roles.ids[at] == role ? (uint32_t)(kgp_sparse_start(&graph->about, other) + at)
+                                                     : KGP_NONE;
+}
+
+/* The other ends of an entity's facts with one role, ascending. */
+static inline KgpSparseRow kgp_others(const KgpGraph *graph, uint32_t entity, uint32_t role)
+{
+    uint32_t mirror = kgp_find_fact(graph, kgp_role_reversed(role), entity);
+    return mirror == KGP_NONE ? (KgpSparseRow){0} : kgp_sparse_row(&graph->holders, mirror);
+}
+
+static inline bool kgp_has_fact(const KgpGraph *graph, uint32_t entity, uint32_t role, uint32_t other)
+{
+    KgpSparseRow others = kgp_others(graph, entity, role);
+    return kgp_contains(others.ids, others.count, other);
+}
+
+#endif
