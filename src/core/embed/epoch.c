@@ -1,0 +1,54 @@
+#include "core/embed/epoch.h"
+
+#include <math.h>
+
+#include "core/base/parallel.h"
+#include "core/base/sort.h"
+#include "core/base/strings.h"
+
+#define LEAST_REMAINING 0.01
+
+typedef struct Run {
+    const KgpPass *pass;
+    uint32_t number;
+    KgpStage stage;
+    uint64_t seed;
+    uint32_t *order;
+    double losses[KGP_MAX_THREADS];
+    uint64_t examples[KGP_MAX_THREADS];
+} Run;
+
+static void run_block(void *argument, size_t task, int worker)
+{
+    Run *run = argument;
+    const KgpPass *pass = run->pass;
+    double done = (run->number - 1 + (double)task / (double)pass->blocks) / pass->settings->epochs;
+    KgpBlock block = {run->order[task], worker, kgp_random(run->seed, task + 1),
+                      (float)fmax(1 - done, LEAST_REMAINING)};
+    kgp_stage_progress(run->stage, pass->phase, (double)task, (double)pass->blocks);
+    pass->train(pass->trainer, &block);
+    if (!isfinite(block.loss))
+        kgp_fail(KGP_DIVERGED, "The %s loss is not a finite number in epoch %u.", pass->phase, run->number);
+    run->losses[worker] += block.loss;
+    run->examples[worker] += block.examples;
+}
+
+KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpStage stage)
+{
+    double started = kgp_seconds();
+    uint64_t seed = kgp_random(pass->settings->seed ^ kgp_text_hash(kgp_text(pass->phase)), number).state;
+    Run run = {pass, number, stage, seed, kgp_identity(pool, pass->blocks)};
+    KgpRandom random = kgp_random(seed, 0);
+    kgp_shuffle(&random, run.order, (uint32_t)pass->blocks);
+    kgp_parallel(pass->settings->threads, pass->blocks, run_block, &run);
+    kgp_free(run.order);
+
+    KgpEpoch epoch = {pass->phase, number};
+    for (int worker = 0; worker < pass->settings->threads; worker++) {
+        epoch.loss += run.losses[worker];
+        epoch.examples += run.examples[worker];
+    }
+    epoch.loss /= (double)KGP_MAX(epoch.examples, 1);
+    epoch.seconds = kgp_seconds() - started;
+    return epoch;
+}

@@ -1,0 +1,34 @@
+/* One pass of stochastic training: blocks of examples in random order, on threads that update without locks. */
+#ifndef KGP_EPOCH_H
+#define KGP_EPOCH_H
+
+#include "core/base/random.h"
+#include "core/embed/settings.h"
+
+typedef struct KgpBlock {
+    size_t index;
+    int worker;
+    KgpRandom random;
+    float remaining; /* the share of all training that is still to come, for a decaying learning rate */
+    /* The trainer adds to these. */
+    double loss;
+    uint64_t examples;
+} KgpBlock;
+
+typedef struct KgpPass {
+    const char *phase;
+    const KgpSettings *settings;
+    size_t blocks;
+    void (*train)(void *trainer, KgpBlock *block);
+    void *trainer;
+} KgpPass;
+
+static inline KgpStage kgp_epoch_stage(KgpStage all, uint32_t number, uint32_t epochs)
+{
+    return kgp_substage(all, (number - 1.0) / epochs, (double)number / epochs);
+}
+
+/* number counts from 1. The pool lends scratch space. Fails if the loss is not finite. */
+KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpStage stage);
+
+#endif

@@ -1,0 +1,156 @@
+#include "core/embed/ranking.h"
+
+#include "core/base/parallel.h"
+#include "core/numeric/blas.h"
+
+#define ROLES_AT_ONCE 256
+#define STATISTICS_FLOATS ((size_t)1 << 18) /* whole rows that one task holds, to stay in the cache */
+#define CELLS_PER_THREAD 200000             /* with fewer, starting a thread costs more than it saves */
+
+typedef struct Matrix {
+    const KgpSpace *space;
+    KgpIds roles;
+    KgpMatrix queries; /* one for each of those roles */
+    int threads;
+} Matrix;
+
+static Matrix open_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpRoleFilter filter, int threads)
+{
+    Matrix matrix = {space};
+    kgp_blas_load();
+    for (uint32_t role = 0; role < 2 * space->relations.rows; role++)
+        if (kgp_role_passes(filter, role))
+            KGP_PUSH(pool, matrix.roles, role);
+    matrix.queries = kgp_matrix(pool, (uint32_t)matrix.roles.count, space->entities.columns);
+    for (size_t i = 0; i < matrix.roles.count; i++)
+        kgp_space_query(space, vector, matrix.roles.items[i], kgp_row(&matrix.queries, i));
+    matrix.threads = (int)KGP_MIN((size_t)threads, matrix.roles.count * space->entities.rows / CELLS_PER_THREAD + 1);
+    return matrix;
+}
+
+typedef struct Search {
+    const KgpRanking *ranking;
+    Matrix matrix;
+    uint32_t *row_of; /* by role */
+    KgpMatrix *tiles; /* by worker */
+    KgpTopK *tops;    /* by worker */
+} Search;
+
+static float weight_of(const KgpRanking *ranking, uint32_t fact)
+{
+    return fact == KGP_NONE ? 1 : kgp_fact_weight(ranking->graph, ranking->weighting, fact);
+}
+
+/* Only facts that some entity has have a weight, and those about a range of entities are a range themselves. */
+static void weigh_tile(const Search *search, KgpMatrix tile, uint32_t first_row, uint32_t first, uint32_t count)
+{
+    const KgpGraph *graph = search->ranking->graph;
+    for (size_t fact = kgp_sparse_start(&graph->about, first); fact < graph->about.ends.items[first + count - 1];
+         fact++) {
+        uint32_t row = search->row_of[kgp_fact_role(graph, (uint32_t)fact)] - first_row;
+        if (row < tile.rows)
+            kgp_row(&tile, row)[graph->fact_other[fact] - first] /= weight_of(search->ranking, (uint32_t)fact);
+    }
+}
+
+static bool any_at_most(const float *values, size_t count, float limit)
+{
+    int found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= values[i] <= limit;
+    return found;
+}
+
+static void search_tile(void *argument, size_t task, int worker)
+{
+    Search *search = argument;
+    const Matrix *matrix = &search->matrix;
+    KgpTopK *top = &search->tops[worker];
+    uint32_t first = (uint32_t)task * KGP_TILE;
+    for (uint32_t first_row = 0; first_row < matrix->queries.rows; first_row += ROLES_AT_ONCE) {
+        KgpMatrix queries = kgp_rows(&matrix->queries, first_row, ROLES_AT_ONCE);
+        KgpMatrix tile = kgp_rows(&search->tiles[worker], 0, queries.rows);
+        uint32_t count = kgp_space_tile(matrix->space, queries, first, tile);
+        if (search->ranking->weighting.kind != KGP_UNWEIGHTED)
+            weigh_tile(search, tile, first_row, first, count);
+        for (uint32_t row = 0; row < tile.rows; row++) {
+            const float *losses = kgp_row(&tile, row);
+            if (any_at_most(losses, count, -top->floor))
+                for (uint32_t i = 0; i < count; i++)
+                    kgp_topk_offer(top, kgp_pair(matrix->roles.items[first_row + row], first + i), -losses[i]);
+        }
+    }
+}
+
+KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k)
+{
+    const KgpSpace *space = ranking->space;
+    Search search = {ranking, open_matrix(pool, space, vector, ranking->filter, ranking->threads)};
+    const Matrix *matrix = &search.matrix;
+    double cells = (double)matrix->roles.count * space->entities.rows;
+    kgp_pool_expect(pool, 2 * sizeof(KgpScored) * fmin((double)k, cells));
+
+    size_t roles = 2 * (size_t)space->relations.rows;
+    search.row_of = memset(KGP_NEW(pool, uint32_t, roles), 0xFF, roles * sizeof(uint32_t));
+    for (uint32_t row = 0; row < matrix->roles.count; row++)
+        search.row_of[matrix->roles.items[row]] = row;
+    search.tiles = KGP_NEW(pool, KgpMatrix, matrix->threads);
+    search.tops = KGP_NEW(pool, KgpTopK, matrix->threads);
+    for (int worker = 0; worker < matrix->threads; worker++) {
+        search.tiles[worker] = kgp_matrix(pool, KGP_MIN(matrix->queries.rows, ROLES_AT_ONCE), KGP_TILE);
+        /* A few more than asked for, since rounding may swap neighbours at the edge. */
+        search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
+    }
+    kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), search_tile, &search);
+
+    /* The finalists are scored again exactly, so that they agree with a single triple's loss. */
+    KgpTopK result = kgp_topk(pool, k);
+    for (int worker = 0; worker < matrix->threads; worker++)
+        for (size_t i = 0; i < search.tops[worker].best.count; i++) {
+            uint64_t id = search.tops[worker].best.items[i].id;
+            uint32_t role = kgp_first(id), other = kgp_second(id);
+            float loss = kgp_space_loss(space, kgp_row(&matrix->queries, search.row_of[role]), other);
+            if (ranking->weighting.kind != KGP_UNWEIGHTED)
+                loss /= weight_of(ranking, kgp_find_fact(ranking->graph, role, other));
+            kgp_topk_offer(&result, id, -loss);
+            kgp_poll_at(i);
+        }
+    kgp_topk_sort(&result);
+    return result;
+}
+
+typedef struct Summary {
+    KgpPool *pool;
+    Matrix matrix;
+    KgpMatrix *rows; /* by worker */
+    KgpStatistics *statistics;
+} Summary;
+
+static void summarize_rows(void *argument, size_t task, int worker)
+{
+    Summary *summary = argument;
+    const KgpSpace *space = summary->matrix.space;
+    KgpMatrix rows = summary->rows[worker], queries = kgp_rows(&summary->matrix.queries, task * rows.rows, rows.rows);
+    for (uint32_t first = 0; first < space->entities.rows; first += KGP_TILE) {
+        KgpMatrix tile = rows;
+        tile.values += first;
+        kgp_space_tile(space, queries, first, tile);
+    }
+    for (uint32_t row = 0; row < queries.rows; row++) {
+        summary->statistics[task * rows.rows + row] = kgp_statistics(summary->pool, kgp_row(&rows, row), rows.columns);
+        kgp_poll();
+    }
+}
+
+KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, int threads)
+{
+    Summary summary = {pool, open_matrix(pool, space, vector, KGP_ALL_ROLES, threads)};
+    uint32_t roles = summary.matrix.queries.rows;
+    uint32_t at_once = (uint32_t)KGP_MIN(roles, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
+    summary.statistics = KGP_NEW(pool, KgpStatistics, roles);
+    summary.rows = KGP_NEW(pool, KgpMatrix, summary.matrix.threads);
+    for (int worker = 0; worker < summary.matrix.threads; worker++)
+        summary.rows[worker] = kgp_matrix(pool, at_once, space->entities.rows);
+    kgp_parallel(summary.matrix.threads, kgp_blocks(roles, at_once), summarize_rows, &summary);
+    return summary.statistics;
+}

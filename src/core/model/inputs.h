@@ -1,0 +1,38 @@
+/*
+ * Gathers the rows that a model is trained on, and turns them into arrays of ids. Ids follow the sorted keys and
+ * documents are sorted too, so the order in which rows arrive changes nothing, except which label comes first.
+ */
+#ifndef KGP_INPUTS_H
+#define KGP_INPUTS_H
+
+#include "core/graph/triples.h"
+#include "core/text/lexicon.h"
+
+#define KGP_MAX_ENTITIES 100000000U
+#define KGP_MAX_RELATIONS 1000000U
+
+/* Texts that each belong to an entity, or to KGP_NONE. */
+typedef struct KgpOwnedTexts {
+    KgpStrings texts;
+    KgpIds owners;
+} KgpOwnedTexts;
+
+typedef struct KgpInputs {
+    KgpPool *pool;
+    KgpDictionary entities, relations;
+    KgpTriples triples;
+    KgpOwnedTexts labels;    /* once finished: in order of entity, each one's main label first */
+    KgpOwnedTexts documents; /* once finished: in order of entity, surplus ones last, and the texts are their doc_ids */
+    KgpStrings bodies;       /* until finished */
+    KgpLexicon lexicon;
+    KgpSparse corpus; /* by document */
+} KgpInputs;
+
+KgpInputs kgp_inputs(KgpPool *pool);
+void kgp_inputs_add_triple(KgpInputs *inputs, KgpText head, KgpText relation, KgpText tail);
+/* A missing label or body still makes the entity known. A document without an entity is a surplus one. */
+void kgp_inputs_add_label(KgpInputs *inputs, KgpText entity, KgpText label);
+void kgp_inputs_add_document(KgpInputs *inputs, KgpText entity, KgpText body, KgpText doc_id);
+void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer);
+
+#endif

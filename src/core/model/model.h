@@ -1,0 +1,71 @@
+/* A trained model, and the table of functions behind which each training method stands. */
+#ifndef KGP_MODEL_H
+#define KGP_MODEL_H
+
+#include "core/embed/par2vec.h"
+#include "core/embed/space.h"
+#include "core/graph/graph.h"
+#include "core/model/inputs.h"
+
+typedef struct KgpModel KgpModel;
+
+typedef struct KgpMethod {
+    const char *name;
+    /* Fills in the space, the history and, if it reads text, whatever the other two functions need. */
+    void (*train)(KgpModel *model);
+    /* These are NULL for a method that reads no text. */
+    void (*archive_text)(const KgpArchive *archive, KgpModel *model);
+    /* Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. */
+    bool (*embed)(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *vector);
+} KgpMethod;
+
+extern const KgpMethod kgp_transe_method, kgp_kade_method;
+
+/* The host loads a stored model a section at a time, as functions need them. */
+typedef enum KgpSection {
+    KGP_VECTORS = 1,   /* inputs.entities, inputs.relations, labels, space */
+    KGP_GRAPH = 2,     /* inputs.triples, graph */
+    KGP_TEXT = 4,      /* inputs.lexicon, and what the method needs to embed a text */
+    KGP_DOCUMENTS = 8, /* inputs.documents.owners, document_vectors */
+} KgpSection;
+
+struct KgpModel {
+    KgpPool *pool;
+    const KgpMethod *method;
+    KgpSettings settings;
+    KgpInputs inputs;
+    KgpStrings labels; /* by entity: its main label, or an empty text */
+    KgpSpace space;
+    KgpGraph graph;
+    KgpPar2vec par2vec;
+    KgpMatrix document_vectors; /* each is what embed gives; zero where it gives nothing */
+    KgpHistory history;
+};
+
+/* Trains on finished inputs. Fails, and never leaves a vector that is not sane. */
+void kgp_model_train(KgpModel *model);
+/* Saves or loads those parts of the sections that are not vectors in rows. */
+void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections);
+
+/* For methods. */
+void kgp_model_run_epoch(KgpModel *model, const KgpPass *pass, uint32_t number, KgpStage stage);
+void kgp_model_embed_documents(KgpModel *model, KgpStage stage);
+
+static inline uint32_t kgp_model_entities(const KgpModel *model)
+{
+    return kgp_dictionary_count(&model->inputs.entities);
+}
+
+static inline uint32_t kgp_model_relations(const KgpModel *model)
+{
+    return kgp_dictionary_count(&model->inputs.relations);
+}
+
+/* Missing if the entity has none. */
+static inline KgpText kgp_model_label(const KgpModel *model, uint32_t entity)
+{
+    KgpText label = kgp_strings_at(&model->labels, entity);
+    return label.length ? label : (KgpText){NULL, 0};
+}
+
+#endif
