@@ -66,7 +66,8 @@ static double number(KgpOptions *options, const char *name, double fallback, dou
     bool in_range = value >= least && value <= most;
     if (text && (end == text || *end || !in_range || (whole && value != floor(value))))
         refuse(name, text, psprintf("a %snumber from %.16g to %.16g", whole ? "whole " : "", least, most));
-    appendStringInfo(&options->resolved, in_range ? "%.16g" : "null", value);
+    /* Reals end up as floats, whose further digits would only be noise. */
+    appendStringInfo(&options->resolved, !in_range ? "null" : whole ? "%.0f" : "%.7g", value);
     return value;
 }
 

@@ -1,6 +1,8 @@
 /* Making and checking vectors. */
 #include "pg/base/server.h"
 
+#include <float.h>
+
 #include "catalog/namespace.h"
 #include "utils/float.h"
 #include "utils/syscache.h"
@@ -50,7 +52,7 @@ bool kgp_vector_check_size(int64 dimensions, int32 typmod, struct Node *context)
 
 bool kgp_vector_check_finite(const KgpVector *vector, struct Node *context)
 {
-    bool finite = kgp_all_finite(vector->values, vector->dimensions);
+    bool finite = kgp_all_within(vector->values, vector->dimensions, FLT_MAX);
     if (!finite)
         errsave(context, errcode(ERRCODE_DATA_EXCEPTION), errmsg("a kgvector cannot hold NaN or infinity"),
                 errdetail("Its elements are of type real."));
@@ -65,7 +67,7 @@ void kgp_vector_check_same_size(int a, int b)
 
 KgpVector *kgp_vector_check_overflow(KgpVector *vector)
 {
-    if (!kgp_all_finite(vector->values, vector->dimensions))
+    if (!kgp_all_within(vector->values, vector->dimensions, FLT_MAX))
         float_overflow_error();
     return vector;
 }

@@ -1,0 +1,98 @@
+#include "pg/base/server.h"
+
+#include "pg/base/options.h"
+#include "pg/model/arguments.h"
+#include "pg/vector/vector.h"
+
+const KgpColumn kgp_triple_columns[] = {
+    {"head", KGP_REQUIRED}, {"relation", KGP_REQUIRED}, {"tail", KGP_REQUIRED}, {NULL}};
+
+static const char *const directions[] = {[KGP_OUT] = "out", [KGP_IN] = "in", NULL};
+
+static uint32_t find_key(KgpText key, const KgpDictionary *keys, const char *kind, const KgpOpenModel *open)
+{
+    uint32_t id = kgp_dictionary_find(keys, key);
+    if (id == KGP_NONE)
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+                errmsg("model \"%s\" has no %s \"%s\"", kgp_full_name(open->name), kind, kgp_shown(key)),
+                errhint("Keys are compared exactly. The view %s.%s_embeddings lists them.",
+                        quote_identifier(open->name.workspace), kind));
+    return id;
+}
+
+uint32_t kgp_entity_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open)
+{
+    return find_key(kgp_text_argument(fcinfo, number), &open->model->inputs.entities, "entity", open);
+}
+
+uint32_t kgp_relation_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open)
+{
+    if (PG_ARGISNULL(number))
+        return KGP_NONE;
+    return find_key(kgp_text_argument(fcinfo, number), &open->model->inputs.relations, "relation", open);
+}
+
+uint32_t kgp_direction_argument(FunctionCallInfo fcinfo, int number)
+{
+    if (PG_ARGISNULL(number))
+        return KGP_NONE;
+    return kgp_choice("direction", text_to_cstring(PG_GETARG_TEXT_PP(number)), directions);
+}
+
+KgpRoleFilter kgp_filter_arguments(FunctionCallInfo fcinfo, int relation_number, const KgpOpenModel *open)
+{
+    return (KgpRoleFilter){kgp_relation_argument(fcinfo, relation_number, open),
+                           kgp_direction_argument(fcinfo, relation_number + 1)};
+}
+
+const float *kgp_embedding_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open)
+{
+    const KgpVector *vector = KGP_GETARG_VECTOR(number);
+    uint32_t dimensions = open->model->settings.dimensions;
+    if ((uint32_t)vector->dimensions != dimensions)
+        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION), errmsg("the embedding does not fit the model"),
+                errdetail("It has %d dimensions, and model \"%s\" has %u.", vector->dimensions,
+                          kgp_full_name(open->name), dimensions));
+    if (!kgp_all_within(vector->values, dimensions, KGP_SANE_BOUND))
+        ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE), errmsg("the embedding does not fit the model"),
+                errdetail("Its elements must lie between %g and %g.", -KGP_SANE_BOUND, KGP_SANE_BOUND));
+    return vector->values;
+}
+
+KgpSparseRow kgp_tokenize(KgpPool *pool, const KgpOpenModel *open, KgpText text)
+{
+    KgpSparse corpus = kgp_sparse(pool);
+    kgp_lexicon_read(&open->model->inputs.lexicon, open->stemmer, text, &corpus);
+    return kgp_sparse_row(&corpus, 0);
+}
+
+const float *kgp_embed_text(KgpPool *pool, const KgpOpenModel *open, KgpText text)
+{
+    const KgpModel *model = open->model;
+    float *vector = KGP_NEW(pool, float, kgp_padded(model->settings.dimensions));
+    if (!model->method->embed(pool, model, kgp_tokenize(pool, open, text), vector))
+        return NULL;
+    kgp_require(kgp_all_within(vector, model->settings.dimensions, KGP_SANE_BOUND), "word vectors");
+    return vector;
+}
+
+KgpValue kgp_entity_value(const KgpModel *model, uint32_t entity)
+{
+    return entity == KGP_NONE ? kgp_null_value(TEXTOID)
+                              : kgp_text_value(kgp_dictionary_key(&model->inputs.entities, entity));
+}
+
+KgpValue kgp_label_value(const KgpModel *model, uint32_t entity)
+{
+    return entity == KGP_NONE ? kgp_null_value(TEXTOID) : kgp_text_value(kgp_model_label(model, entity));
+}
+
+KgpValue kgp_relation_value(const KgpModel *model, uint32_t role)
+{
+    return kgp_text_value(kgp_dictionary_key(&model->inputs.relations, kgp_role_relation(role)));
+}
+
+KgpValue kgp_direction_value(uint32_t role)
+{
+    return kgp_cstring_value(directions[kgp_role_direction(role)]);
+}

@@ -1,0 +1,31 @@
+/* Arguments and result columns that the functions on models share. */
+#ifndef KGP_ARGUMENTS_H
+#define KGP_ARGUMENTS_H
+
+#include "pg/base/source.h"
+#include "pg/model/load.h"
+
+extern const KgpColumn kgp_triple_columns[];
+
+/* An unknown key is an error that names it. */
+uint32_t kgp_entity_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
+/* These two give KGP_NONE for NULL. */
+uint32_t kgp_relation_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
+uint32_t kgp_direction_argument(FunctionCallInfo fcinfo, int number);
+KgpRoleFilter kgp_filter_arguments(FunctionCallInfo fcinfo, int relation_number, const KgpOpenModel *open);
+const float *kgp_embedding_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
+
+KgpSparseRow kgp_tokenize(KgpPool *pool, const KgpOpenModel *open, KgpText text);   /* a missing text has no tokens */
+const float *kgp_embed_text(KgpPool *pool, const KgpOpenModel *open, KgpText text); /* NULL with nothing to go on */
+
+KgpValue kgp_entity_value(const KgpModel *model, uint32_t entity); /* these two give NULL for KGP_NONE */
+KgpValue kgp_label_value(const KgpModel *model, uint32_t entity);
+KgpValue kgp_relation_value(const KgpModel *model, uint32_t role);
+KgpValue kgp_direction_value(uint32_t role);
+
+/* The columns direction, relation, other and label. */
+#define KGP_FACT_VALUES(model, role, other)                                                     \
+    kgp_direction_value(role), kgp_relation_value(model, role), kgp_entity_value(model, other), \
+        kgp_label_value(model, other)
+
+#endif

@@ -1,0 +1,44 @@
+/* embed, entity_embedding and similar_entities. */
+#include "pg/base/server.h"
+
+#include "core/model/similar.h"
+#include "pg/base/host.h"
+#include "pg/base/result.h"
+#include "pg/model/arguments.h"
+#include "pg/vector/vector.h"
+
+KGP_FUNCTION(kgp_embed)
+{
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_TEXT);
+    const float *vector = kgp_embed_text(kgp_call_pool(), &open, kgp_text_argument(fcinfo, 1));
+    if (!vector)
+        PG_RETURN_NULL();
+    return kgp_vector_value(vector, open.model->settings.dimensions).datum;
+}
+
+KGP_FUNCTION(kgp_entity_embedding)
+{
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_VECTORS);
+    const KgpMatrix *entities = &open.model->space.entities;
+    return kgp_vector_value(kgp_row(entities, kgp_entity_argument(fcinfo, 1, &open)), entities->columns).datum;
+}
+
+KGP_FUNCTION(kgp_similar_entities)
+{
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_TEXT | KGP_DOCUMENTS);
+    KgpPool *pool = kgp_call_pool();
+    size_t k = kgp_limit_argument(fcinfo, 2, "k");
+    const float *vector = kgp_embed_text(pool, &open, kgp_text_argument(fcinfo, 1));
+    if (!vector)
+        return kgp_result_empty(fcinfo);
+    KgpTopK top = kgp_nearest_vectors(pool, open.model, vector, k);
+
+    KgpResult result = kgp_result_begin(fcinfo);
+    for (uint32_t i = 0; i < top.best.count; i++) {
+        uint32_t entity = (uint32_t)top.best.items[i].id;
+        kgp_result_add(&result,
+                       KGP_VALUES(kgp_int_value(i + 1), kgp_entity_value(open.model, entity),
+                                  kgp_label_value(open.model, entity), kgp_real_value(top.best.items[i].score)));
+    }
+    return kgp_result_end(&result);
+}

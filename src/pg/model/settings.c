@@ -1,0 +1,65 @@
+#include "pg/base/server.h"
+
+#include "core/embed/transe.h"
+#include "pg/base/stemmer.h"
+#include "pg/model/settings.h"
+
+#define DEFAULT_DIMENSIONS 100
+#define MAX_EPOCHS 1000000
+#define LEAST_RATE 1e-9
+#define MOST_RATE 10
+
+const KgpMethod *kgp_find_method(const char *name, bool has_documents)
+{
+    static const char *const names[] = {"auto", "transe", "kade", NULL};
+    const KgpMethod *const methods[] = {has_documents ? &kgp_kade_method : &kgp_transe_method, &kgp_transe_method,
+                                        &kgp_kade_method};
+    return methods[kgp_choice("method", name, names)];
+}
+
+static KgpGraphSettings read_graph_settings(KgpOptions *options)
+{
+    static const char *const losses[] = {[KGP_SOFTMAX] = "softmax", [KGP_MARGIN] = "margin", NULL};
+    static const char *const norms[] = {[KGP_L2] = "l2", [KGP_L1] = "l1", NULL};
+    KgpLoss loss = kgp_option_choice(options, "loss", KGP_SOFTMAX, losses);
+    KgpGraphSettings graph = kgp_transe_defaults(loss, kgp_option_choice(options, "norm", KGP_L2, norms));
+    graph.negatives = kgp_option_integer(options, "negatives", graph.negatives, 1, KGP_MAX_NEGATIVES);
+    graph.learning_rate = (float)kgp_option_real(options, "learning_rate", graph.learning_rate, LEAST_RATE, MOST_RATE);
+    if (loss == KGP_MARGIN)
+        graph.margin = (float)kgp_option_real(options, "margin", graph.margin, 0, 1000);
+    else
+        graph.sharpness = (float)kgp_option_real(options, "sharpness", graph.sharpness, 0.001, 1000);
+    return graph;
+}
+
+static KgpTextSettings read_text_settings(KgpOptions *options)
+{
+    static const char *const models[] = {[KGP_DBOW] = "dbow", [KGP_DM] = "dm", NULL};
+    KgpTextSettings text = kgp_par2vec_defaults();
+    text.model = kgp_option_choice(options, "text_model", text.model, models);
+    if (text.model == KGP_DM)
+        text.window = kgp_option_integer(options, "window", text.window, 1, KGP_MAX_WINDOW);
+    text.negatives = kgp_option_integer(options, "text_negatives", text.negatives, 1, KGP_MAX_WORD_NEGATIVES);
+    text.learning_rate =
+        (float)kgp_option_real(options, "text_learning_rate", text.learning_rate, LEAST_RATE, MOST_RATE);
+    text.min_count = kgp_option_integer(options, "min_count", text.min_count, 1, INT_MAX);
+    text.passes = kgp_option_integer(options, "embed_passes", text.passes, 1, 1000);
+    text.document_pull = (float)kgp_option_real(options, "document_pull", text.document_pull, 0, 1);
+    text.entity_pull = (float)kgp_option_real(options, "entity_pull", text.entity_pull, 0, 1);
+    return text;
+}
+
+const char *kgp_read_settings(KgpOptions *options, KgpModel *model)
+{
+    KgpSettings *settings = &model->settings;
+    settings->dimensions = kgp_option_integer(options, "dim", DEFAULT_DIMENSIONS, 1, KGP_MAX_MODEL_DIMENSIONS);
+    settings->epochs = kgp_option_integer(options, "epochs", 0, 1, MAX_EPOCHS);
+    settings->seed = kgp_option_integer(options, "seed", 0, INT64_MIN, INT64_MAX);
+    settings->threads = kgp_option_threads(options);
+    settings->graph = read_graph_settings(options);
+    if (model->method == &kgp_kade_method)
+        settings->text = read_text_settings(options);
+    /* Every method accepts a language, so that one set of options serves with and without documents. */
+    const char *language = kgp_option_text(options, "language", KGP_DEFAULT_LANGUAGE);
+    return model->method->embed ? language : NULL;
+}

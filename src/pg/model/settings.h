@@ -1,0 +1,12 @@
+/* The options of train. A stored model keeps them resolved, and the same code reads them back. */
+#ifndef KGP_MODEL_SETTINGS_H
+#define KGP_MODEL_SETTINGS_H
+
+#include "core/model/model.h"
+#include "pg/base/options.h"
+
+const KgpMethod *kgp_find_method(const char *name, bool has_documents);
+/* Sets the model's settings for its method, and returns its language, or NULL if the method reads no text. */
+const char *kgp_read_settings(KgpOptions *options, KgpModel *model);
+
+#endif

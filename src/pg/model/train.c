@@ -1,0 +1,120 @@
+/* train and drop_model. Nothing is written until training has succeeded. */
+#include "pg/base/server.h"
+
+#include "utils/formatting.h"
+
+#include "pg/base/host.h"
+#include "pg/base/progress.h"
+#include "pg/base/query.h"
+#include "pg/base/stemmer.h"
+#include "pg/model/arguments.h"
+#include "pg/model/settings.h"
+#include "pg/model/store.h"
+
+enum { MODEL, TRIPLES, DOCUMENTS, LABELS, METHOD, OPTIONS, REPLACE };
+
+static void read_triple(void *inputs, const KgpText *row)
+{
+    kgp_inputs_add_triple(inputs, row[0], row[1], row[2]);
+}
+
+static void read_document(void *inputs, const KgpText *row)
+{
+    kgp_inputs_add_document(inputs, row[0], row[1], row[2]);
+}
+
+static void read_label(void *inputs, const KgpText *row)
+{
+    kgp_inputs_add_label(inputs, row[0], row[1]);
+}
+
+static void read_inputs(FunctionCallInfo fcinfo, KgpModel *model)
+{
+    static const KgpColumn documents[] = {
+        {"entity", KGP_NULLABLE}, {"body", KGP_NULLABLE}, {"doc_id", KGP_OPTIONAL}, {NULL}};
+    static const KgpColumn labels[] = {{"entity", KGP_REQUIRED}, {"label", KGP_NULLABLE}, {NULL}};
+    KgpInputs *inputs = &model->inputs;
+    if (!kgp_read_source(
+            (KgpSource){"triples", kgp_text_argument(fcinfo, TRIPLES), kgp_triple_columns, read_triple, inputs}))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("source \"triples\" has no rows"),
+                errdetail("A model needs at least one triple."));
+    kgp_read_source((KgpSource){"labels", kgp_text_argument(fcinfo, LABELS), labels, read_label, inputs});
+    kgp_read_source((KgpSource){"documents", kgp_text_argument(fcinfo, DOCUMENTS), documents, read_document, inputs});
+}
+
+static void check_documents(const KgpModel *model, const char *method)
+{
+    const KgpIds *owners = &model->inputs.documents.owners;
+    bool describes_an_entity = false;
+    for (size_t i = 0; i < owners->count; i++)
+        describes_an_entity |= owners->items[i] != KGP_NONE;
+    if (!describes_an_entity)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("no document describes an entity"),
+                errdetail("Method %s learns from documents that have both an entity and a body.", method),
+                errhint("Pass such documents, or use the method transe for the graph alone."));
+}
+
+static void claim_name(KgpName name, bool replace)
+{
+    kgp_workspace_ensure(name.workspace);
+    if (kgp_lock_model(name) && !replace)
+        ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("model \"%s\" already exists", kgp_full_name(name)),
+                errhint("Pass replace => true, or choose another name."));
+}
+
+static Datum summary(FunctionCallInfo fcinfo, KgpName name)
+{
+    const char *columns = "ttiiiliiRr";
+    KgpValue row[KGP_MAX_COLUMNS];
+    kgp_require(kgp_query_row((KgpQuery){name.workspace,
+                                         "SELECT name, method, dim, entities, relations, triples, documents,"
+                                         " (options ->> 'epochs')::integer, loss, seconds "
+                                         "FROM @.model_store WHERE name = $1",
+                                         KGP_VALUES(kgp_cstring_value(name.name)), columns, .writes = true},
+                              row),
+                "models");
+    return kgp_result_row(fcinfo, (KgpValues){row, (int)strlen(columns)});
+}
+
+KGP_FUNCTION(kgp_train)
+{
+    double started = kgp_seconds();
+    KgpName name = kgp_name_argument(fcinfo, MODEL, "model");
+    kgp_require_argument(fcinfo, TRIPLES, "triples");
+    const char *given = PG_ARGISNULL(METHOD) ? "auto" : text_to_cstring(PG_GETARG_TEXT_PP(METHOD));
+    const char *method = asc_tolower(given, strlen(given));
+
+    KgpPool *pool = kgp_call_pool();
+    KgpModel model = {pool, kgp_find_method(method, !PG_ARGISNULL(DOCUMENTS)), .inputs = kgp_inputs(pool)};
+    KgpOptions options = kgp_options(kgp_argument(fcinfo, OPTIONS, JSONBOID));
+    const char *language = kgp_read_settings(&options, &model);
+    bool verbose = kgp_option_boolean(&options, "verbose", false);
+    KgpValue resolved = kgp_options_finish(&options);
+    KgpStemmer stemmer = language ? kgp_stemmer(language) : (KgpStemmer){NULL};
+    claim_name(name, !PG_ARGISNULL(REPLACE) && PG_GETARG_BOOL(REPLACE));
+
+    kgp_progress_begin("train", verbose);
+    read_inputs(fcinfo, &model);
+    if (language)
+        check_documents(&model, method);
+    kgp_inputs_finish(&model.inputs, stemmer);
+    kgp_model_train(&model);
+
+    kgp_progress("storing", 1);
+    kgp_delete_model(name);
+    kgp_store_model(name, &model, method, resolved, started);
+    kgp_progress_end();
+    return summary(fcinfo, name);
+}
+
+KGP_FUNCTION(kgp_drop_model)
+{
+    KgpName name = kgp_name_argument(fcinfo, 0, "model");
+    if (!OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE)) || !kgp_lock_model(name)) {
+        if (PG_ARGISNULL(1) || !PG_GETARG_BOOL(1))
+            kgp_report_missing(name, KGP_MODEL_TABLE);
+        PG_RETURN_BOOL(false);
+    }
+    kgp_delete_model(name);
+    PG_RETURN_BOOL(true);
+}
