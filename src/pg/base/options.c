@@ -93,6 +93,27 @@ const char *kgp_option_text(KgpOptions *options, const char *name, const char *f
     return value;
 }
 
+List *kgp_option_list(KgpOptions *options, const char *name)
+{
+    const char *text = ask(options, name);
+    JsonbValue *given =
+        text ? getKeyJsonValueFromContainer(&options->given->root, name, (int)strlen(name), NULL) : NULL;
+    bool is_array = given && given->type == jbvBinary && JsonContainerIsArray(given->val.binary.data);
+    uint32 count = is_array ? JsonContainerSize(given->val.binary.data) : given != NULL;
+    List *values = NIL;
+    appendStringInfoChar(&options->resolved, '[');
+    for (uint32 i = 0; i < count; i++) {
+        const JsonbValue *value = is_array ? getIthJsonbValueFromContainer(given->val.binary.data, i) : given;
+        if (value->type != jbvString)
+            refuse(name, text, "a string or a list of strings");
+        values = lappend(values, pnstrdup(value->val.string.val, value->val.string.len));
+        appendStringInfoString(&options->resolved, i ? ", " : "");
+        escape_json(&options->resolved, llast(values));
+    }
+    appendStringInfoChar(&options->resolved, ']');
+    return values;
+}
+
 int kgp_choice(const char *what, const char *value, const char *const *choices)
 {
     StringInfoData names;

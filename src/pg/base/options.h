@@ -23,6 +23,7 @@ bool kgp_option_boolean(KgpOptions *options, const char *name, bool fallback);
 int64 kgp_option_integer(KgpOptions *options, const char *name, int64 fallback, int64 least, int64 most);
 double kgp_option_real(KgpOptions *options, const char *name, double fallback, double least, double most);
 const char *kgp_option_text(KgpOptions *options, const char *name, const char *fallback);
+List *kgp_option_list(KgpOptions *options, const char *name); /* of C strings, from an array or from one value */
 /* An index into choices, which ends with NULL. Letter case does not matter. */
 int kgp_option_choice(KgpOptions *options, const char *name, int fallback, const char *const *choices);
 int kgp_option_threads(KgpOptions *options); /* "threads", capped by kgpredict.max_threads */
