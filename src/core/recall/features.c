@@ -1,0 +1,282 @@
+#include "core/recall/features.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/base/parallel.h"
+#include "core/numeric/sparse_kernels.h"
+
+#define SHARD_ROWS 4096
+/*
+ * Past this many features, blocks that drop unshared ones take no new ones. A feature that has not occurred by then is
+ * rare, and the weights still fit in the processor's cache.
+ */
+#define CROWDED (4U << 20)
+#define PREFETCH_DISTANCE 8
+#define THREADED_ENTRIES (4U << 20) /* with fewer, starting a thread costs more than it saves */
+
+typedef struct Sighting {
+    uint32_t rows;
+    uint32_t place; /* in the latest row that has it */
+} Sighting;
+
+typedef struct KgpFeatureBuilder {
+    KgpPool *pool;
+    KgpDraft draft;
+    KgpNumbering numbering;
+    KGP_LIST(Sighting) sightings;
+    KgpSparse open; /* the shard being filled; its levels are repeats or strengths */
+    uint32_t *column_of;
+} Builder;
+
+static uint32_t pack(uint32_t column, uint32_t level)
+{
+    return column | level << KGP_PACKED_BITS;
+}
+
+static unsigned block_of(uint64_t key)
+{
+    return (unsigned)(key >> KGP_SYMBOL_BITS);
+}
+
+/* The level of a feature after one more occurrence. */
+static uint32_t repeat(const KgpBlock *block, uint32_t level, uint32_t strength)
+{
+    return block->counted ? KGP_MIN(level + 1, UINT8_MAX) : KGP_MAX(level, strength);
+}
+
+void kgp_features_start(KgpFeatures *features, KgpPool *pool, const KgpBlock *blocks, size_t count)
+{
+    KgpPool *scratch = kgp_pool_create(pool);
+    *features = (KgpFeatures){.pool = pool, .numbering.pool = pool, .builder = KGP_NEW(scratch, Builder, 1)};
+    memcpy(features->blocks, blocks, count * sizeof *blocks);
+    *features->builder = (Builder){.pool = scratch,
+                                   .draft = {.pool = scratch, .blocks = features->blocks},
+                                   .numbering.pool = scratch,
+                                   .open = kgp_sparse(scratch)};
+    kgp_numbering_expand(&features->builder->numbering);
+}
+
+KgpDraft *kgp_features_draft(KgpFeatures *features)
+{
+    return &features->builder->draft;
+}
+
+static void close_shard(KgpFeatures *features)
+{
+    KgpSparse *open = &features->builder->open, shard = *open;
+    shard.pool = features->pool;
+    shard.ends.items = kgp_duplicate(shard.pool, open->ends.items, open->ends.count, sizeof(uint64_t));
+    shard.ids.items = kgp_duplicate(shard.pool, open->ids.items, open->ids.count, sizeof(uint32_t));
+    KGP_PUSH(features->pool, features->shards, shard);
+    kgp_sparse_clear(open);
+}
+
+/* A large table misses the cache at every step of a lookup, so the steps for later keys are started early. */
+static void prefetch(const Builder *builder, size_t at)
+{
+    const KgpNumbering *numbering = &builder->numbering;
+    const KgpKeys *keys = &builder->draft.keys;
+    if (at + 2 * (size_t)PREFETCH_DISTANCE >= keys->count)
+        return;
+    size_t mask = numbering->slot_count - 1;
+    __builtin_prefetch(&numbering->slots[kgp_mix(keys->items[at + 2 * (size_t)PREFETCH_DISTANCE]) & mask]);
+    uint32_t slot = numbering->slots[kgp_mix(keys->items[at + PREFETCH_DISTANCE]) & mask];
+    if (slot) {
+        __builtin_prefetch(&numbering->keys.items[slot - 1]);
+        __builtin_prefetch(&builder->sightings.items[slot - 1]);
+    }
+}
+
+static uint32_t admit(Builder *builder, uint64_t key, const KgpBlock *block)
+{
+    if (builder->sightings.count >= (block->shared ? CROWDED : KGP_PACKED_COLUMNS))
+        return kgp_numbering_find(&builder->numbering, key);
+    uint32_t number = kgp_numbering_add(&builder->numbering, key);
+    if (number == builder->sightings.count)
+        KGP_PUSH(builder->pool, builder->sightings, (Sighting){0});
+    return number;
+}
+
+uint32_t kgp_features_end_row(KgpFeatures *features)
+{
+    Builder *builder = features->builder;
+    KgpDraft *draft = &builder->draft;
+    KgpIds *ids = &builder->open.ids;
+    if (features->rows == KGP_MAX_ROWS)
+        kgp_fail(KGP_LIMIT, "There are more than %u rows of features.", KGP_MAX_ROWS);
+    KGP_RESERVE(builder->pool, *ids, ids->count + draft->keys.count);
+    uint32_t *entries = ids->items + ids->count, count = 0;
+    for (size_t i = 0; i < draft->keys.count; i++) {
+        kgp_poll_at(i);
+        prefetch(builder, i);
+        const KgpBlock *block = &features->blocks[block_of(draft->keys.items[i])];
+        uint32_t number = admit(builder, draft->keys.items[i], block);
+        if (number == KGP_NONE)
+            continue;
+        Sighting *sighting = &builder->sightings.items[number];
+        if (sighting->place >= count || (entries[sighting->place] & KGP_PACKED_COLUMNS) != number) {
+            *sighting = (Sighting){sighting->rows + 1, count};
+            entries[count++] = number;
+        }
+        uint32_t *entry = &entries[sighting->place];
+        *entry = pack(number, repeat(block, *entry >> KGP_PACKED_BITS, draft->strengths.items[i]));
+    }
+    ids->count += count;
+    features->entries += count;
+    draft->keys.count = draft->strengths.count = 0;
+    kgp_sparse_end_row(&builder->open);
+    if (kgp_sparse_rows(&builder->open) == SHARD_ROWS)
+        close_shard(features);
+    return features->rows++;
+}
+
+static float rarity(KgpRarity kind, double rows, double with_feature)
+{
+    switch (kind) {
+    case KGP_PLAIN_IDF:
+        return (float)log(rows / with_feature);
+    case KGP_SMOOTH_IDF:
+        return (float)(1 + log((rows + 1) / (with_feature + 1)));
+    case KGP_ROOT_IDF:
+        return (float)sqrt(log(1 + rows / with_feature));
+    default:
+        return 1;
+    }
+}
+
+/* Turns a row's levels into its final values, and returns the largest. */
+static float weigh(const KgpFeatures *features, const uint32_t *entries, size_t count, float *values)
+{
+    float factors[KGP_MAX_BLOCKS] = {0}, largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        KgpFeatureColumn column = features->columns[entries[i] & KGP_PACKED_COLUMNS];
+        float level = (float)(entries[i] >> KGP_PACKED_BITS);
+        values[i] = column.rarity * (level > 1 && features->blocks[column.block].counted ? 1 + logf(level) : level);
+        factors[column.block] += values[i] * values[i];
+    }
+    for (int block = 0; block < KGP_MAX_BLOCKS; block++)
+        if (factors[block] > 0)
+            factors[block] = features->blocks[block].length / sqrtf(factors[block]);
+    for (size_t i = 0; i < count; i++) {
+        values[i] *= factors[features->columns[entries[i] & KGP_PACKED_COLUMNS].block];
+        largest = KGP_MAX(largest, values[i]);
+    }
+    return largest;
+}
+
+static void finish_shard(void *argument, size_t task, int worker)
+{
+    (void)worker;
+    KgpFeatures *features = argument;
+    KgpSparse *shard = &features->shards.items[task];
+    KgpFloats values = {0};
+    size_t from = 0, to = 0;
+    for (uint32_t row = 0; row < kgp_sparse_rows(shard); row++) {
+        uint32_t *entries = shard->ids.items + to;
+        size_t count = 0;
+        for (; from < shard->ends.items[row]; from++) {
+            uint32_t entry = shard->ids.items[from], column = features->builder->column_of[entry & KGP_PACKED_COLUMNS];
+            entries[count] = pack(column, entry >> KGP_PACKED_BITS);
+            count += column != KGP_NONE;
+            kgp_poll_at(from);
+        }
+        KGP_RESERVE(features->builder->pool, values, count + 1);
+        float scale = weigh(features, entries, count, values.items) / UINT8_MAX, inverse = scale > 0 ? 1 / scale : 0;
+        for (size_t i = 0; i < count; i++)
+            entries[i] = pack(entries[i] & KGP_PACKED_COLUMNS, (uint32_t)lrintf(values.items[i] * inverse));
+        features->scales[task * SHARD_ROWS + row] = scale;
+        shard->ends.items[row] = to += count;
+    }
+    shard->ids.count = to;
+    kgp_free(values.items);
+}
+
+void kgp_features_finish(KgpFeatures *features, int threads)
+{
+    Builder *builder = features->builder;
+    close_shard(features);
+    builder->column_of = KGP_NEW(builder->pool, uint32_t, builder->sightings.count);
+    KGP_LIST(KgpFeatureColumn) columns = {0};
+    for (size_t i = 0; i < builder->sightings.count; i++) {
+        uint64_t key = builder->numbering.keys.items[i];
+        const KgpBlock *block = &features->blocks[block_of(key)];
+        uint32_t rows = builder->sightings.items[i].rows;
+        bool kept = rows > 1 || !block->shared;
+        builder->column_of[i] = kept ? kgp_numbering_add(&features->numbering, key) : KGP_NONE;
+        if (kept)
+            KGP_PUSH(features->pool, columns,
+                     (KgpFeatureColumn){rarity(block->rarity, features->rows, rows), block_of(key)});
+        kgp_poll_at(i);
+    }
+    features->columns = columns.items;
+    features->scales = KGP_NEW(features->pool, float, features->rows);
+    kgp_parallel(threads, features->shards.count, finish_shard, features);
+    kgp_pool_destroy(builder->pool);
+    features->builder = NULL;
+}
+
+static void make_room(KgpSparse *matrix, size_t count)
+{
+    KGP_RESERVE(matrix->pool, matrix->ids, matrix->ids.count + count + 1);
+    KGP_RESERVE(matrix->pool, matrix->values, matrix->values.count + count + 1);
+}
+
+void kgp_features_weigh(const KgpFeatures *features, const KgpDraft *draft, KgpSparse *to)
+{
+    make_room(to, draft->keys.count);
+    uint32_t *entries = to->ids.items + to->ids.count;
+    KgpNumbering seen = {.pool = draft->pool};
+    for (size_t i = 0; i < draft->keys.count; i++) {
+        uint32_t column = kgp_numbering_find(&features->numbering, draft->keys.items[i]);
+        if (column == KGP_NONE)
+            continue;
+        size_t known = seen.keys.count, at = kgp_numbering_add(&seen, column);
+        uint32_t level = at < known ? entries[at] >> KGP_PACKED_BITS : 0;
+        const KgpBlock *block = &features->blocks[features->columns[column].block];
+        entries[at] = pack(column, repeat(block, level, draft->strengths.items[i]));
+        kgp_poll_at(i);
+    }
+    weigh(features, entries, seen.keys.count, to->values.items + to->values.count);
+    for (size_t i = 0; i < seen.keys.count; i++)
+        entries[i] &= KGP_PACKED_COLUMNS;
+    to->values.count = to->ids.count += seen.keys.count;
+}
+
+void kgp_features_copy(const KgpFeatures *features, uint32_t row, float factor, KgpSparse *to)
+{
+    KgpSparseRow packed = kgp_sparse_row(&features->shards.items[row / SHARD_ROWS], row % SHARD_ROWS);
+    make_room(to, packed.count);
+    kgp_sparse_kernels->unpack(packed.ids, packed.count, factor * features->scales[row], to->ids.items + to->ids.count,
+                               to->values.items + to->values.count);
+    to->values.count = to->ids.count += packed.count;
+}
+
+typedef struct Scoring {
+    const KgpFeatures *features;
+    const float *weights;
+    float *scores;
+} Scoring;
+
+static void score_shard(void *argument, size_t task, int worker)
+{
+    (void)worker;
+    const Scoring *scoring = argument;
+    const KgpSparse *shard = &scoring->features->shards.items[task];
+    const KgpSparseKernels *kernels = kgp_sparse_kernels;
+    for (uint32_t row = 0; row < kgp_sparse_rows(shard); row++) {
+        KgpSparseRow packed = kgp_sparse_row(shard, row);
+        size_t at = task * SHARD_ROWS + row;
+        scoring->scores[at] =
+            scoring->features->scales[at] * kernels->packed_dot(packed.ids, packed.count, scoring->weights);
+        if (row % 256 == 255)
+            kgp_poll();
+    }
+}
+
+void kgp_features_score(const KgpFeatures *features, const float *weights, int threads, float *scores)
+{
+    Scoring scoring = {.features = features, .weights = weights};
+    scoring.scores = scores;
+    kgp_parallel(features->entries < THREADED_ENTRIES ? 1 : threads, features->shards.count, score_shard, &scoring);
+}

@@ -1,0 +1,48 @@
+/*
+ * Words as symbols. A symbol is a hash of the word's stem, so a query read with a vocabulary of its own has the same
+ * features as a document with the same words.
+ */
+#ifndef KGP_VOCABULARY_H
+#define KGP_VOCABULARY_H
+
+#include "core/text/lexicon.h"
+
+#define KGP_NUMBER_SYMBOL 0x6E756D626572ULL /* stands for any number */
+
+typedef struct KgpWord {
+    uint64_t stem;
+    uint64_t prefix; /* its first five characters, which join more forms than a stemmer does */
+    bool stop, number;
+} KgpWord;
+
+typedef struct KgpVocabulary {
+    KgpPool *pool;
+    KgpLexicon lexicon;
+    KGP_LIST(KgpWord) words;
+    KgpSparse latest;
+} KgpVocabulary;
+
+KgpVocabulary kgp_vocabulary(KgpPool *pool);
+/* The text's tokens, valid until the next call. */
+KgpSparseRow kgp_vocabulary_read(KgpVocabulary *vocabulary, KgpStemmer stemmer, KgpText text);
+
+static inline const KgpWord *kgp_vocabulary_word(const KgpVocabulary *vocabulary, KgpToken token)
+{
+    return &vocabulary->words.items[kgp_token_word(token)];
+}
+
+static inline KgpText kgp_vocabulary_spelling(const KgpVocabulary *vocabulary, KgpToken token)
+{
+    return kgp_dictionary_key(&vocabulary->lexicon.words, kgp_token_word(token));
+}
+
+/* For patterns of words, in which one number is as good as another. */
+static inline uint64_t kgp_word_pattern(const KgpWord *word)
+{
+    return word->number ? KGP_NUMBER_SYMBOL : word->stem;
+}
+
+/* The byte that lies a number of characters after another, or the text's length. */
+size_t kgp_skip_characters(KgpText text, size_t from, size_t characters);
+
+#endif

@@ -1,0 +1,215 @@
+#include <stdio.h>
+
+#include "check.h"
+#include "core/numeric/sparse_kernels.h"
+#include "core/recall/discovery.h"
+#include "core/recall/documents.h"
+#include "core/recall/pair_items.h"
+#include "core/recall/passage.h"
+
+#define NO_STEMMER ((KgpStemmer){0})
+
+static bool says(KgpBytes bytes, const char *expected)
+{
+    return kgp_text_compare((KgpText){bytes.items, bytes.count}, kgp_text(expected)) == 0;
+}
+
+static KgpText numbered(KgpPool *pool, const char *prefix, uint32_t number)
+{
+    char *text = KGP_NEW(pool, char, 32);
+    snprintf(text, 32, "%s%u", prefix, number);
+    return kgp_text(text);
+}
+
+TEST(blocks_have_their_lengths_and_a_query_matches_its_row)
+{
+    static const KgpBlock blocks[] = {{0.6F, KGP_SMOOTH_IDF, .counted = true}, {0.8F, KGP_ROOT_IDF}};
+    enum { ROWS = 5000, SYMBOLS = 40 }; /* more than one shard */
+    KgpFeatures features;
+    KgpDraft last = {.pool = pool, .blocks = blocks};
+    kgp_features_start(&features, pool, blocks, KGP_LENGTH(blocks));
+    for (int row = 0; row < ROWS; row++) {
+        for (unsigned i = 0; i < 30; i++) {
+            uint64_t symbol = kgp_mix(1 + kgp_random_below(random, SYMBOLS));
+            float strength = 0.2F + 0.8F * kgp_random_unit(random);
+            kgp_draft_add(kgp_features_draft(&features), i % 2, symbol, strength);
+            if (row == ROWS - 1)
+                kgp_draft_add(&last, i % 2, symbol, strength);
+        }
+        kgp_features_end_row(&features);
+    }
+    kgp_features_finish(&features, 3);
+    CHECK(kgp_features_columns(&features) == 2 * SYMBOLS);
+
+    KgpSparse query = kgp_sparse(pool);
+    float weights[2 * SYMBOLS] = {0}, *scores = KGP_NEW(pool, float, ROWS);
+    kgp_features_weigh(&features, &last, &query);
+    kgp_sparse_end_row(&query);
+    kgp_sparse_kernels->add_to(weights, 1, kgp_sparse_row(&query, 0));
+    kgp_features_score(&features, weights, 1, scores);
+    for (int row = 0; row < ROWS - 1; row++)
+        CHECK(scores[row] < 0.95);
+    CHECK_NEAR(scores[ROWS - 1], 1, 0.005);
+}
+
+/* Every eighth document is on the topic, and a tenth of those have the query's word. */
+static KgpItems *two_topics(KgpPool *pool, KgpRandom *random, KgpStrategy strategy)
+{
+    KgpItems *items = kgp_documents_start(pool, &(KgpRecipe){strategy});
+    for (uint32_t i = 0; i < 400; i++) {
+        KgpBytes body = {0};
+        kgp_append(pool, &body, "comet", i % 80 == 0 ? 5 : 0);
+        for (int j = 0; j < 20; j++) {
+            KgpText word = j % 4 || i % 8 ? numbered(pool, " w", kgp_random_below(random, 300))
+                                          : numbered(pool, " sky", kgp_random_below(random, 6));
+            kgp_append(pool, &body, word.bytes, word.length);
+        }
+        kgp_documents_add(items, NO_STEMMER, numbered(pool, "", i), (KgpText){body.items, body.count});
+    }
+    kgp_documents_finish(items, 1);
+    return items;
+}
+
+TEST(every_strategy_learns_what_the_query_does_not_say)
+{
+    static const KgpStrategy strategies[] = {KGP_AUTO, KGP_AUTOTAR, KGP_BMI};
+    for (size_t i = 0; i < KGP_LENGTH(strategies); i++) {
+        const KgpItems *items = two_topics(pool, random, strategies[i]);
+        const KgpRetrieval *retrieval = kgp_retrieve(pool, items, NO_STEMMER, kgp_text("Comet"), 1);
+        KgpLedger ledger = kgp_ledger(pool);
+        uint32_t item_of[60];
+        KgpRound round;
+        for (uint32_t turn = 0; turn < KGP_LENGTH(item_of); turn++) {
+            round = (KgpRound){pool, items, retrieval, &ledger, item_of, 1};
+            kgp_round_fit(&round);
+            item_of[turn] = (uint32_t)kgp_round_rank(&round, 1).best.items[0].id;
+            CHECK(kgp_ledger_entry(&ledger, kgp_dictionary_key(&items->documents, item_of[turn])) == turn);
+            kgp_ledger_serve(&ledger, turn);
+            kgp_ledger_judge(&ledger, turn, item_of[turn] % 8 ? KGP_IRRELEVANT : KGP_RELEVANT);
+        }
+        CHECK(ledger.counts[KGP_RELEVANT] >= 48);
+        KgpTopK found = kgp_discover_keywords(&round, &(KgpNumbering){0}, 1);
+        CHECK(memcmp(kgp_vocabulary_spelling(&items->vocabulary, (KgpToken)found.best.items[0].id).bytes, "sky", 3) ==
+              0);
+    }
+}
+
+TEST(published_batches_grow_by_a_tenth)
+{
+    static const uint32_t sizes[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 17, 19, 21, 24};
+    for (uint32_t i = 0, judged = 0; i < KGP_LENGTH(sizes); judged += sizes[i++])
+        CHECK(kgp_batch_size(KGP_BMI, judged) == sizes[i]);
+}
+
+static KgpBytes passage_of(KgpPool *pool, const char *body, KgpSpan head, KgpSpan tail)
+{
+    KgpItems *items = kgp_pairs_start(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
+    KgpMention mentions[KGP_ROLES];
+    int later = tail.start < head.start;
+    mentions[later] = (KgpMention){head, kgp_text("h")};
+    mentions[!later] = (KgpMention){tail, kgp_text("t")};
+    kgp_pairs_add(items, NO_STEMMER, &(KgpLinkedDocument){kgp_text("d"), kgp_text(body), mentions, KGP_ROLES});
+    kgp_pairs_finish(items, 1);
+    uint32_t chosen[KGP_MAX_PASSAGES];
+    CHECK(kgp_choose_occurrences(items, items->kind->find(items, kgp_text("(h,t)")), NULL, false, pool, chosen) == 1);
+    const uint32_t *quote = items->pairs->occurrences.items[chosen[0]].quote;
+    KgpBytes passage = {0};
+    kgp_write_passage(pool, &passage, kgp_text(body),
+                      (KgpQuote[]){items->pairs->quotes.items[quote[0]], items->pairs->quotes.items[quote[1]]});
+    return passage;
+}
+
+TEST(passages_mark_both_ends)
+{
+    const char *story = "Zoë wrote. It rained. (She died in Москва.) The end.";
+    CHECK(says(passage_of(pool, story, (KgpSpan){0, 3}, (KgpSpan){35, 41}),
+               "[[Zoë]] wrote. ... (She died in {{Москва}}.)"));
+    CHECK(says(passage_of(pool, story, (KgpSpan){14, 20}, (KgpSpan){0, 3}), "{{Zoë}} wrote. It [[rained]]."));
+    CHECK(says(passage_of(pool, "Hi. J. Doe vs. Roe. Bye.", (KgpSpan){7, 10}, (KgpSpan){15, 18}),
+               "J. [[Doe]] vs. {{Roe}}."));
+    CHECK(says(passage_of(pool, "Bank of Oslo", (KgpSpan){0, 12}, (KgpSpan){8, 12}), "[[Bank of {{Oslo}}]]"));
+    CHECK(says(passage_of(pool, "antiTNF+", (KgpSpan){4, 7}, (KgpSpan){7, 8}), "anti[[TNF]]{{+}}"));
+}
+
+/* Any text, with mentions anywhere in it and a parse that need not be a tree. */
+static KgpLinkedDocument any_document(KgpPool *pool, KgpRandom *random, uint32_t number)
+{
+    static const char *const pieces[] = {"a", "Bc", " ", " ", ". ", "\n", ",", "é", "語", "(", "12", "\u0301", "🙂"};
+    static const char *const entities[] = {"x", "y", "", "a,b", "q\"\\", "(z) ", "NULL"};
+    KgpBytes body = {0};
+    for (uint32_t i = 0, count = 1 + kgp_random_below(random, 80); i < count; i++) {
+        const char *piece = pieces[kgp_random_below(random, KGP_LENGTH(pieces))];
+        kgp_append(pool, &body, piece, strlen(piece));
+    }
+    KgpLinkedDocument document = {numbered(pool, "d", number), {body.items, body.count}};
+    uint32_t length = (uint32_t)kgp_count_characters(document.body);
+    KgpMention *mentions = KGP_NEW(pool, KgpMention, 2 * (size_t)length);
+    KgpParsed *parsed = KGP_NEW(pool, KgpParsed, 2 * (size_t)length);
+    for (uint32_t half = 0; half < 2 * length; half++) {
+        KgpSpan span = {half / 2, half / 2 + 1 + kgp_random_below(random, KGP_MIN(length - half / 2, 9))};
+        KgpText name = kgp_text(entities[kgp_random_below(random, KGP_LENGTH(entities))]);
+        if (kgp_random_below(random, 25) == 0)
+            mentions[document.mention_count++] = (KgpMention){span, name, half % 2 ? kgp_text("T") : (KgpText){0}};
+        if (kgp_random_below(random, 6) == 0)
+            parsed[document.parsed_count++] = (KgpParsed){span, kgp_random_below(random, length + 3), name, name, name};
+    }
+    document.mentions = mentions;
+    document.parsed = parsed;
+    return document;
+}
+
+static void check_pair(KgpPool *pool, const KgpItems *items, const KgpLinkedDocument *documents, uint32_t item)
+{
+    KgpBytes text = {0};
+    items->kind->write_key(items, item, pool, &text);
+    CHECK(items->kind->find(items, (KgpText){text.items, text.count}) == item);
+    CHECK(items->kind->find(items, (KgpText){text.items, text.count - 1}) == KGP_NONE);
+    KgpSparseRow evidence = kgp_sparse_row(&items->pairs->evidence, item);
+    for (size_t i = 0; i < evidence.count; i++) {
+        const KgpOccurrence *occurrence = &items->pairs->occurrences.items[evidence.ids[i]];
+        const KgpLinkedDocument *document = documents;
+        while (kgp_text_compare(document->key, kgp_dictionary_key(&items->documents, occurrence->document)) != 0)
+            document++;
+        const KgpQuote *quotes = items->pairs->quotes.items;
+        text.count = 0;
+        kgp_write_passage(pool, &text, document->body,
+                          (KgpQuote[]){quotes[occurrence->quote[0]], quotes[occurrence->quote[1]]});
+        CHECK(occurrence->pair == item && memmem(text.items, text.count, "]]", 2) &&
+              memmem(text.items, text.count, "{{", 2));
+        CHECK(occurrence->parts.gap <= items->recipe.max_sentence_gap);
+    }
+}
+
+TEST(any_linked_documents_give_every_pair_once)
+{
+    enum { DOCUMENTS = 150 };
+    KgpLinkedDocument documents[DOCUMENTS];
+    for (uint32_t i = 0; i < DOCUMENTS; i++)
+        documents[i] = any_document(pool, random, i);
+    static const uint32_t gaps[] = {KGP_NONE, 1000, 1, 0};
+    size_t occurrences[KGP_LENGTH(gaps)];
+    for (size_t way = 0; way < KGP_LENGTH(gaps); way++) {
+        KgpItems *items = kgp_pairs_start(pool, &(KgpRecipe){.max_sentence_gap = gaps[way]});
+        kgp_pairs_allow_type(items, KGP_TAIL, kgp_text("T"));
+        for (uint32_t i = 0; i < DOCUMENTS; i++)
+            kgp_pairs_add(items, NO_STEMMER, &documents[i]);
+        kgp_pairs_finish(items, 2);
+        occurrences[way] = items->pairs->occurrences.count;
+        CHECK(way > 0 || items->count == 7 * 6);
+
+        /* Scoring by parts gives what the written-out rows do. */
+        float *weights = KGP_NEW(pool, float, kgp_features_columns(&items->features));
+        float *scores = KGP_NEW(pool, float, items->count);
+        for (uint32_t column = 0; column < kgp_features_columns(&items->features); column++)
+            weights[column] = kgp_random_unit(random) - 0.5F;
+        items->kind->score(items, weights, pool, 1, scores);
+        KgpSparse rows = kgp_sparse(pool);
+        for (uint32_t item = 0; item < items->count; item++) {
+            items->kind->copy(items, item, &rows);
+            kgp_sparse_end_row(&rows);
+            CHECK_NEAR(kgp_sparse_kernels->dot(kgp_sparse_row(&rows, item), weights), scores[item], 1e-3);
+            check_pair(pool, items, documents, item);
+        }
+    }
+    CHECK(occurrences[0] == occurrences[1] && occurrences[1] > occurrences[2] && occurrences[2] > occurrences[3]);
+}
