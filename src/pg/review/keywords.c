@@ -1,0 +1,234 @@
+#include "pg/base/server.h"
+
+#include "catalog/pg_conversion.h"
+#include "catalog/pg_namespace.h"
+#include "mb/pg_wchar.h"
+
+#include "core/recall/discovery.h"
+#include "pg/base/host.h"
+#include "pg/base/stemmer.h"
+#include "pg/review/keywords.h"
+
+#define MAX_KEYWORDS 2000 /* every round reads them all */
+#define MAX_TOPIC_WORDS 200
+#define MAX_DISCOVERED 60
+#define DISCOVERED_AT_ONCE 3
+
+static const char *const origins[] = {"query", "user", "discovered", NULL};
+
+static void read_keyword(void *context, const KgpValue *row)
+{
+    KgpKeywords *keywords = context;
+    kgp_strings_add(&keywords->texts, kgp_value_text(row[1]));
+    KgpKeyword keyword = {DatumGetInt64(row[0].datum), kgp_choice("origin", TextDatumGetCString(row[2].datum), origins),
+                          DatumGetBool(row[3].datum)};
+    KGP_PUSH(keywords->pool, keywords->list, keyword);
+}
+
+KgpKeywords *kgp_keywords_load(const KgpSession *session, KgpPool *pool)
+{
+    KgpKeywords *keywords = KGP_NEW(pool, KgpKeywords, 1);
+    *keywords = (KgpKeywords){session,
+                              pool,
+                              kgp_stemmer(session->language),
+                              .texts.pool = pool,
+                              .vocabulary = kgp_vocabulary(pool),
+                              .symbols.pool = pool};
+    const char *sql = "SELECT id, keyword, origin, removed FROM @.review_keywords WHERE session_id = $1 ORDER BY id";
+    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "lttb"), read_keyword, keywords);
+    return keywords;
+}
+
+static KgpSparseRow words_of(KgpKeywords *keywords, KgpText text)
+{
+    return kgp_vocabulary_read(&keywords->vocabulary, keywords->stemmer, text);
+}
+
+static uint64_t symbol_of(KgpKeywords *keywords, KgpText text)
+{
+    KgpSparseRow tokens = words_of(keywords, text);
+    return kgp_phrase_symbol(&keywords->vocabulary, tokens.ids, tokens.count);
+}
+
+static const KgpNumbering *known_symbols(KgpKeywords *keywords)
+{
+    for (; keywords->numbered < keywords->list.count; keywords->numbered++) {
+        uint64_t symbol = symbol_of(keywords, kgp_strings_at(&keywords->texts, keywords->numbered));
+        if (kgp_numbering_add(&keywords->symbols, symbol) == keywords->keyword_of.count)
+            KGP_PUSH(keywords->pool, keywords->keyword_of, keywords->numbered);
+    }
+    return &keywords->symbols;
+}
+
+static KgpKeyword *find(KgpKeywords *keywords, KgpText text)
+{
+    const KgpNumbering *known = known_symbols(keywords);
+    uint32_t number = kgp_numbering_find(known, symbol_of(keywords, text));
+    return number == KGP_NONE ? NULL : &keywords->list.items[keywords->keyword_of.items[number]];
+}
+
+static void insert(KgpKeywords *keywords, KgpText text, KgpOrigin origin, KgpValue judged)
+{
+    if (keywords->list.count >= MAX_KEYWORDS && origin != KGP_DISCOVERED)
+        kgp_fail(KGP_LIMIT, "A session can have %d keywords.", MAX_KEYWORDS);
+    kgp_query(kgp_session_query(keywords->session,
+                                "INSERT INTO @.review_keywords (session_id, keyword, origin, judged_before) "
+                                "VALUES ($1, $2, $3, $4) RETURNING id, keyword, origin, removed",
+                                KGP_VALUES(kgp_text_value(text), kgp_cstring_value(origins[origin]), judged), "lttb"),
+              read_keyword, keywords);
+}
+
+static void change(const KgpKeywords *keywords, KgpKeyword *keyword, KgpOrigin origin, bool removed)
+{
+    *keyword = (KgpKeyword){keyword->id, origin, removed};
+    kgp_session_execute(
+        keywords->session, "UPDATE @.review_keywords SET origin = $3, removed = $4 WHERE session_id = $1 AND id = $2",
+        KGP_VALUES(kgp_bigint_value(keyword->id), kgp_cstring_value(origins[origin]), kgp_bool_value(removed)));
+}
+
+/* Missing for a NULL or blank element, which lists made by splitting a string often have. */
+static KgpText given_keyword(KgpKeywords *keywords, KgpValue element)
+{
+    KgpText text = kgp_value_text(element);
+    while (text.length > 0 && (unsigned char)text.bytes[text.length - 1] <= ' ')
+        text.length--;
+    while (text.length > 0 && (unsigned char)text.bytes[0] <= ' ')
+        text = (KgpText){text.bytes + 1, text.length - 1};
+    if (text.length == 0)
+        return (KgpText){0};
+    kgp_check_key(text, "keyword");
+    if (words_of(keywords, text).count == 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("keyword \"%s\" has no word", kgp_shown(text)),
+                errhint("Keywords are matched by their letters and digits."));
+    return text;
+}
+
+int kgp_keywords_add(KgpKeywords *keywords, KgpValue array)
+{
+    KgpValues given = kgp_array_elements(array);
+    int added = 0;
+    for (int i = 0; i < given.count; i++) {
+        CHECK_FOR_INTERRUPTS();
+        KgpText text = given_keyword(keywords, given.items[i]);
+        if (!text.bytes)
+            continue;
+        KgpKeyword *known = find(keywords, text);
+        if (known && !known->removed && known->origin != KGP_DISCOVERED)
+            continue;
+        if (known)
+            change(keywords, known, known->origin == KGP_DISCOVERED ? KGP_FROM_USER : known->origin, false);
+        else
+            insert(keywords, text, KGP_FROM_USER, kgp_null_value(INT4OID));
+        added++;
+    }
+    return added;
+}
+
+/* As it was typed: the tokenizer's form may have characters that the database's encoding lacks. */
+static KgpText typed_word(const KgpTokenizer *tokenizer)
+{
+    return (KgpText){tokenizer->text.bytes + tokenizer->start, tokenizer->end - tokenizer->start};
+}
+
+int kgp_keywords_add_topic(KgpKeywords *keywords)
+{
+    KgpTokenizer tokenizer;
+    int added = 0;
+    kgp_tokenizer_start(&tokenizer, keywords->session->topic);
+    while (added < MAX_TOPIC_WORDS && kgp_tokenizer_next(&tokenizer)) {
+        CHECK_FOR_INTERRUPTS();
+        KgpText word = typed_word(&tokenizer);
+        KgpSparseRow tokens = words_of(keywords, word);
+        if (tokens.count != 1 || kgp_vocabulary_word(&keywords->vocabulary, tokens.ids[0])->stop ||
+            find(keywords, word))
+            continue;
+        insert(keywords, word, keywords->session->of_pairs ? KGP_FROM_USER : KGP_FROM_QUERY, kgp_null_value(INT4OID));
+        added++;
+    }
+    return added;
+}
+
+static bool fits_encoding(KgpText word)
+{
+    Oid conversion = FindDefaultConversion(PG_CATALOG_NAMESPACE, PG_UTF8, GetDatabaseEncoding());
+    int room = (int)word.length * MAX_CONVERSION_GROWTH + 1;
+    return !OidIsValid(conversion) ||
+           pg_do_encoding_conversion_buf(conversion, PG_UTF8, GetDatabaseEncoding(), (unsigned char *)word.bytes,
+                                         (int)word.length, palloc(room), room, true) == (int)word.length;
+}
+
+int kgp_keywords_discover(KgpKeywords *keywords, const KgpRound *round)
+{
+    size_t discovered = 0, before = keywords->list.count;
+    for (size_t i = 0; i < keywords->list.count; i++)
+        discovered += keywords->list.items[i].origin == KGP_DISCOVERED && !keywords->list.items[i].removed;
+    if (discovered >= MAX_DISCOVERED)
+        return 0;
+    KgpTopK best = kgp_discover_keywords(round, known_symbols(keywords), DISCOVERED_AT_ONCE);
+    for (size_t i = 0; i < best.best.count; i++) {
+        KgpText word = kgp_vocabulary_spelling(&round->items->vocabulary, (KgpToken)best.best.items[i].id);
+        if (fits_encoding(word) && !find(keywords, word))
+            insert(keywords, word, KGP_DISCOVERED, kgp_int_value(kgp_ledger_judged(round->ledger)));
+    }
+    return (int)(keywords->list.count - before);
+}
+
+static void blank_removed_words(KgpKeywords *keywords, KgpBytes *query)
+{
+    KgpTokenizer tokenizer;
+    kgp_tokenizer_start(&tokenizer, keywords->session->topic);
+    while (kgp_tokenizer_next(&tokenizer)) {
+        CHECK_FOR_INTERRUPTS();
+        const KgpKeyword *keyword = find(keywords, typed_word(&tokenizer));
+        if (keyword && keyword->removed)
+            memset(query->items + tokenizer.start, ' ', tokenizer.end - tokenizer.start);
+    }
+}
+
+KgpText kgp_keywords_seed(KgpKeywords *keywords, KgpPool *pool)
+{
+    KgpBytes seed = {0};
+    KgpText topic = keywords->session->topic;
+    kgp_append(pool, &seed, topic.bytes, keywords->session->of_pairs ? 0 : topic.length);
+    bool query_changed = false;
+    for (uint32_t i = 0; i < keywords->list.count; i++) {
+        const KgpKeyword *keyword = &keywords->list.items[i];
+        KgpText text = kgp_strings_at(&keywords->texts, i);
+        query_changed |= keyword->origin == KGP_FROM_QUERY && keyword->removed && !keywords->session->of_pairs;
+        if (keyword->origin == KGP_FROM_USER && !keyword->removed) {
+            kgp_append(pool, &seed, " ", 1);
+            kgp_append(pool, &seed, text.bytes, text.length);
+        }
+    }
+    if (query_changed)
+        blank_removed_words(keywords, &seed);
+    return (KgpText){seed.items, seed.count};
+}
+
+KGP_FUNCTION(kgp_cal_add_keywords)
+{
+    KgpKeywords *keywords = kgp_keywords_load(kgp_session_write(fcinfo), kgp_call_pool());
+    PG_RETURN_INT32(kgp_keywords_add(keywords, kgp_argument(fcinfo, 1, TEXTARRAYOID)));
+}
+
+KGP_FUNCTION(kgp_cal_remove_keywords)
+{
+    KgpKeywords *keywords = kgp_keywords_load(kgp_session_write(fcinfo), kgp_call_pool());
+    KgpValues given = kgp_array_elements(kgp_argument(fcinfo, 1, TEXTARRAYOID));
+    int removed = 0;
+    for (int i = 0; i < given.count; i++) {
+        CHECK_FOR_INTERRUPTS();
+        KgpText text = given_keyword(keywords, given.items[i]);
+        if (!text.bytes)
+            continue;
+        KgpKeyword *known = find(keywords, text);
+        if (!known)
+            ereport(
+                ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+                errmsg("session \"%s\" has no keyword \"%s\"", kgp_full_name(keywords->session->name), kgp_shown(text)),
+                errhint("The view cal_keywords lists its keywords."));
+        removed += !known->removed;
+        change(keywords, known, known->origin, true);
+    }
+    PG_RETURN_INT32(removed);
+}
