@@ -57,11 +57,11 @@ KgpTopK kgp_discover_keywords(const KgpRound *round, const KgpNumbering *known, 
         const KgpWord *word = kgp_vocabulary_word(vocabulary, token);
         if (word->stop || word->number || kgp_vocabulary_spelling(vocabulary, token).length < MIN_WORD_BYTES)
             continue;
-        draft.keys.count = draft.strengths.count = 0;
+        draft.keys.count = 0;
         round->items->kind->draft_keyword(&draft, word);
         float contribution = 0;
         for (size_t i = 0; i < draft.keys.count; i++) {
-            uint32_t number = kgp_numbering_find(&merits.features, draft.keys.items[i]);
+            uint32_t number = kgp_numbering_find(&merits.features, kgp_draft_key(&draft, i));
             if (number != KGP_NONE && merits.list.items[number].support >= MIN_SUPPORT)
                 contribution += merits.list.items[number].contribution;
         }

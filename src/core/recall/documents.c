@@ -8,7 +8,7 @@ enum { CONTENT_WORDS, STOP_WORDS_TOO, BIGRAMS, PREFIXES, TITLE, FRAGMENTS, BLOCK
 
 /* The squares of the lengths add up to 1. */
 static const KgpGroupedBlock default_blocks[BLOCKS] = {
-    [STOP_WORDS_TOO] = {KGP_WORDS, {0.52F, KGP_SMOOTH_IDF, .counted = true}},
+    [STOP_WORDS_TOO] = {KGP_WORDS, {0.52F, KGP_SMOOTH_IDF, .counted = true, .essential = true}},
     [BIGRAMS] = {KGP_BIGRAMS, {0.68F, KGP_SMOOTH_IDF, .counted = true, .shared = true}},
     [PREFIXES] = {KGP_PREFIXES, {0.36F, KGP_SMOOTH_IDF, .counted = true, .shared = true}},
     [TITLE] = {KGP_OPENING, {0.21F, KGP_SMOOTH_IDF, .counted = true, .shared = true}},

@@ -8,11 +8,12 @@
 
 #define SHARD_ROWS 4096
 /*
- * Past this many features, blocks that drop unshared ones take no new ones. A feature that has not occurred by then is
- * rare, and the weights still fit in the processor's cache.
+ * Past this many features only essential blocks take new ones, or keep those of a single row. A feature that has not
+ * occurred by then is rare, and without such features the weights fit in the processor's cache.
  */
 #define CROWDED (4U << 20)
-#define PREFETCH_DISTANCE 8
+#define CACHED_FEATURES (1U << 15)
+#define LOOKUPS_AT_ONCE 64
 #define THREADED_ENTRIES (4U << 20) /* with fewer, starting a thread costs more than it saves */
 
 typedef struct Sighting {
@@ -36,25 +37,27 @@ static uint32_t pack(uint32_t column, uint32_t level)
 
 static unsigned block_of(uint64_t key)
 {
-    return (unsigned)(key >> KGP_SYMBOL_BITS);
+    return (unsigned)(key >> KGP_BLOCK_SHIFT);
 }
 
 /* The level of a feature after one more occurrence. */
-static uint32_t repeat(const KgpBlock *block, uint32_t level, uint32_t strength)
+static uint32_t repeat(const KgpBlock *block, uint32_t level, uint64_t drafted)
 {
-    return block->counted ? KGP_MIN(level + 1, UINT8_MAX) : KGP_MAX(level, strength);
+    return block->counted ? KGP_MIN(level + 1, UINT8_MAX) : KGP_MAX(level, (uint32_t)(drafted & KGP_STRENGTH_MASK));
 }
 
 void kgp_features_start(KgpFeatures *features, KgpPool *pool, const KgpBlock *blocks, size_t count)
 {
     KgpPool *scratch = kgp_pool_create(pool);
-    *features = (KgpFeatures){.pool = pool, .numbering.pool = pool, .builder = KGP_NEW(scratch, Builder, 1)};
+    *features = (KgpFeatures){
+        .pool = pool, .block_count = count, .numbering.pool = pool, .builder = KGP_NEW(scratch, Builder, 1)};
     memcpy(features->blocks, blocks, count * sizeof *blocks);
+    for (int level = 1; level <= UINT8_MAX; level++)
+        features->counts[level] = 1 + logf((float)level);
     *features->builder = (Builder){.pool = scratch,
                                    .draft = {.pool = scratch, .blocks = features->blocks},
                                    .numbering.pool = scratch,
                                    .open = kgp_sparse(scratch)};
-    kgp_numbering_expand(&features->builder->numbering);
 }
 
 KgpDraft *kgp_features_draft(KgpFeatures *features)
@@ -72,25 +75,27 @@ static void close_shard(KgpFeatures *features)
     kgp_sparse_clear(open);
 }
 
-/* A large table misses the cache at every step of a lookup, so the steps for later keys are started early. */
-static void prefetch(const Builder *builder, size_t at)
+/* In a large table each step of a lookup misses the cache, so a step is started for many keys before any needs it. */
+static void prefetch(const Builder *builder, size_t from)
 {
     const KgpNumbering *numbering = &builder->numbering;
-    const KgpKeys *keys = &builder->draft.keys;
-    if (at + 2 * (size_t)PREFETCH_DISTANCE >= keys->count)
-        return;
-    size_t mask = numbering->slot_count - 1;
-    __builtin_prefetch(&numbering->slots[kgp_mix(keys->items[at + 2 * (size_t)PREFETCH_DISTANCE]) & mask]);
-    uint32_t slot = numbering->slots[kgp_mix(keys->items[at + PREFETCH_DISTANCE]) & mask];
-    if (slot) {
-        __builtin_prefetch(&numbering->keys.items[slot - 1]);
-        __builtin_prefetch(&builder->sightings.items[slot - 1]);
+    size_t homes[LOOKUPS_AT_ONCE], count = KGP_MIN(builder->draft.keys.count - from, LOOKUPS_AT_ONCE);
+    for (size_t i = 0; i < count; i++) {
+        homes[i] = kgp_mix(kgp_draft_key(&builder->draft, from + i)) & (numbering->slot_count - 1);
+        __builtin_prefetch(&numbering->slots[homes[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = numbering->slots[homes[i]],
+                 second = numbering->slots[(homes[i] + 1) & (numbering->slot_count - 1)];
+        __builtin_prefetch(numbering->keys.items + first - (first > 0));
+        __builtin_prefetch(builder->sightings.items + first - (first > 0));
+        __builtin_prefetch(numbering->keys.items + second - (second > 0));
     }
 }
 
 static uint32_t admit(Builder *builder, uint64_t key, const KgpBlock *block)
 {
-    if (builder->sightings.count >= (block->shared ? CROWDED : KGP_PACKED_COLUMNS))
+    if (builder->sightings.count >= (block->essential ? KGP_PACKED_COLUMNS : CROWDED))
         return kgp_numbering_find(&builder->numbering, key);
     uint32_t number = kgp_numbering_add(&builder->numbering, key);
     if (number == builder->sightings.count)
@@ -105,26 +110,29 @@ uint32_t kgp_features_end_row(KgpFeatures *features)
     KgpIds *ids = &builder->open.ids;
     if (features->rows == KGP_MAX_ROWS)
         kgp_fail(KGP_LIMIT, "There are more than %u rows of features.", KGP_MAX_ROWS);
-    KGP_RESERVE(builder->pool, *ids, ids->count + draft->keys.count);
+    KGP_RESERVE(builder->pool, *ids, ids->count + draft->keys.count + 1);
     uint32_t *entries = ids->items + ids->count, count = 0;
     for (size_t i = 0; i < draft->keys.count; i++) {
         kgp_poll_at(i);
-        prefetch(builder, i);
-        const KgpBlock *block = &features->blocks[block_of(draft->keys.items[i])];
-        uint32_t number = admit(builder, draft->keys.items[i], block);
+        if (i % LOOKUPS_AT_ONCE == 0 && builder->sightings.count > CACHED_FEATURES)
+            prefetch(builder, i);
+        uint64_t key = kgp_draft_key(draft, i);
+        const KgpBlock *block = &features->blocks[block_of(key)];
+        uint32_t number = admit(builder, key, block);
         if (number == KGP_NONE)
             continue;
+        /* Whether a feature is new to the row is a coin toss, so this has no branch. The free entry is a sentinel. */
         Sighting *sighting = &builder->sightings.items[number];
-        if (sighting->place >= count || (entries[sighting->place] & KGP_PACKED_COLUMNS) != number) {
-            *sighting = (Sighting){sighting->rows + 1, count};
-            entries[count++] = number;
-        }
-        uint32_t *entry = &entries[sighting->place];
-        *entry = pack(number, repeat(block, *entry >> KGP_PACKED_BITS, draft->strengths.items[i]));
+        entries[count] = number;
+        uint32_t place = KGP_MIN(sighting->place, count);
+        place += (count - place) * ((entries[place] & KGP_PACKED_COLUMNS) != number);
+        *sighting = (Sighting){sighting->rows + (place == count), place};
+        count += place == count;
+        entries[place] = pack(number, repeat(block, entries[place] >> KGP_PACKED_BITS, draft->keys.items[i]));
     }
     ids->count += count;
     features->entries += count;
-    draft->keys.count = draft->strengths.count = 0;
+    draft->keys.count = 0;
     kgp_sparse_end_row(&builder->open);
     if (kgp_sparse_rows(&builder->open) == SHARD_ROWS)
         close_shard(features);
@@ -151,11 +159,11 @@ static float weigh(const KgpFeatures *features, const uint32_t *entries, size_t 
     float factors[KGP_MAX_BLOCKS] = {0}, largest = 0;
     for (size_t i = 0; i < count; i++) {
         KgpFeatureColumn column = features->columns[entries[i] & KGP_PACKED_COLUMNS];
-        float level = (float)(entries[i] >> KGP_PACKED_BITS);
-        values[i] = column.rarity * (level > 1 && features->blocks[column.block].counted ? 1 + logf(level) : level);
+        uint32_t level = entries[i] >> KGP_PACKED_BITS;
+        values[i] = column.rarity * (features->blocks[column.block].counted ? features->counts[level] : (float)level);
         factors[column.block] += values[i] * values[i];
     }
-    for (int block = 0; block < KGP_MAX_BLOCKS; block++)
+    for (size_t block = 0; block < features->block_count; block++)
         if (factors[block] > 0)
             factors[block] = features->blocks[block].length / sqrtf(factors[block]);
     for (size_t i = 0; i < count; i++) {
@@ -202,7 +210,7 @@ void kgp_features_finish(KgpFeatures *features, int threads)
         uint64_t key = builder->numbering.keys.items[i];
         const KgpBlock *block = &features->blocks[block_of(key)];
         uint32_t rows = builder->sightings.items[i].rows;
-        bool kept = rows > 1 || !block->shared;
+        bool kept = rows > 1 || block->essential || (!block->shared && builder->sightings.count < CROWDED);
         builder->column_of[i] = kept ? kgp_numbering_add(&features->numbering, key) : KGP_NONE;
         if (kept)
             KGP_PUSH(features->pool, columns,
@@ -228,13 +236,13 @@ void kgp_features_weigh(const KgpFeatures *features, const KgpDraft *draft, KgpS
     uint32_t *entries = to->ids.items + to->ids.count;
     KgpNumbering seen = {.pool = draft->pool};
     for (size_t i = 0; i < draft->keys.count; i++) {
-        uint32_t column = kgp_numbering_find(&features->numbering, draft->keys.items[i]);
+        uint32_t column = kgp_numbering_find(&features->numbering, kgp_draft_key(draft, i));
         if (column == KGP_NONE)
             continue;
         size_t known = seen.keys.count, at = kgp_numbering_add(&seen, column);
         uint32_t level = at < known ? entries[at] >> KGP_PACKED_BITS : 0;
         const KgpBlock *block = &features->blocks[features->columns[column].block];
-        entries[at] = pack(column, repeat(block, level, draft->strengths.items[i]));
+        entries[at] = pack(column, repeat(block, level, draft->keys.items[i]));
         kgp_poll_at(i);
     }
     weigh(features, entries, seen.keys.count, to->values.items + to->values.count);

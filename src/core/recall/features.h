@@ -13,7 +13,8 @@
 
 #define KGP_MAX_BLOCKS 32
 #define KGP_MAX_ROWS 2000000000U
-#define KGP_SYMBOL_BITS 59
+#define KGP_BLOCK_SHIFT 59
+#define KGP_STRENGTH_MASK 0xFFU /* the low bits of a key are free, and a draft keeps the strength there */
 
 typedef enum KgpRarity {
     KGP_FLAT,
@@ -25,8 +26,9 @@ typedef enum KgpRarity {
 typedef struct KgpBlock {
     float length; /* 0 leaves the block out */
     KgpRarity rarity;
-    bool counted; /* a feature weighs 1 + ln(repeats); otherwise as much as its strongest repeat */
-    bool shared;  /* features of a single row are dropped */
+    bool counted;   /* a feature weighs 1 + ln(repeats); otherwise as much as its strongest repeat */
+    bool shared;    /* features of a single row are dropped */
+    bool essential; /* even a crowded matrix keeps every feature; see features.c */
 } KgpBlock;
 
 /* A row before it is weighted. A feature may repeat. */
@@ -34,7 +36,7 @@ typedef struct KgpDraft {
     KgpPool *pool;
     const KgpBlock *blocks;
     KgpKeys keys;
-    KGP_LIST(uint8_t) strengths;
+
 } KgpDraft;
 
 typedef struct KgpFeatureColumn {
@@ -45,7 +47,9 @@ typedef struct KgpFeatureColumn {
 typedef struct KgpFeatures {
     KgpPool *pool;
     KgpBlock blocks[KGP_MAX_BLOCKS];
-    KgpNumbering numbering; /* key to column */
+    size_t block_count;
+    float counts[UINT8_MAX + 1]; /* 1 + ln(level) */
+    KgpNumbering numbering;      /* key to column */
     KgpFeatureColumn *columns;
     KGP_LIST(KgpSparse) shards;
     float *scales; /* by row: the value of level 1 */
@@ -56,7 +60,7 @@ typedef struct KgpFeatures {
 
 static inline uint64_t kgp_feature_key(unsigned block, uint64_t symbol)
 {
-    return (uint64_t)block << KGP_SYMBOL_BITS | symbol >> (64 - KGP_SYMBOL_BITS);
+    return ((uint64_t)block << KGP_BLOCK_SHIFT | symbol >> (64 - KGP_BLOCK_SHIFT)) & ~(uint64_t)KGP_STRENGTH_MASK;
 }
 
 /* The symbol for one symbol, or small number, followed by another. */
@@ -68,10 +72,13 @@ static inline uint64_t kgp_join(uint64_t first, uint64_t second)
 /* strength is above 0 and at most 1. */
 static inline void kgp_draft_add(KgpDraft *draft, unsigned block, uint64_t symbol, float strength)
 {
-    if (draft->blocks[block].length > 0) {
-        KGP_PUSH(draft->pool, draft->keys, kgp_feature_key(block, symbol));
-        KGP_PUSH(draft->pool, draft->strengths, (uint8_t)(strength * UINT8_MAX));
-    }
+    if (draft->blocks[block].length > 0)
+        KGP_PUSH(draft->pool, draft->keys, kgp_feature_key(block, symbol) | (uint8_t)(strength * UINT8_MAX));
+}
+
+static inline uint64_t kgp_draft_key(const KgpDraft *draft, size_t at)
+{
+    return draft->keys.items[at] & ~(uint64_t)KGP_STRENGTH_MASK;
 }
 
 /* Building: fill the draft, end the row, repeat, finish. */

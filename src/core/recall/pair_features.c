@@ -13,13 +13,13 @@
 #define TRAIT_BITS 4
 
 const KgpGroupedBlock kgp_pair_blocks[KGP_PAIR_BLOCKS] = {
-    [KGP_SHAPE_BLOCK] = {KGP_SHAPE, {0.27F, KGP_FLAT}},
-    [KGP_DETAIL_BLOCK] = {KGP_SHAPE, {0.21F, KGP_FLAT}},
+    [KGP_SHAPE_BLOCK] = {KGP_SHAPE, {0.27F, KGP_FLAT, .essential = true}},
+    [KGP_DETAIL_BLOCK] = {KGP_SHAPE, {0.21F, KGP_FLAT, .essential = true}},
     [KGP_BETWEEN_BLOCK] = {KGP_BETWEEN, {0.7F, KGP_ROOT_IDF, .shared = true}},
     [KGP_PATTERN_BLOCK] = {KGP_BETWEEN, {0.5F, KGP_ROOT_IDF, .shared = true}},
     [KGP_NEAR_BLOCK] = {KGP_CONTEXT, {0.5F, KGP_ROOT_IDF}},
     [KGP_ADJACENT_BLOCK] = {KGP_CONTEXT, {0.4F, KGP_ROOT_IDF}},
-    [KGP_CUE_BLOCK] = {KGP_CONTEXT, {0.45F, KGP_ROOT_IDF}},
+    [KGP_CUE_BLOCK] = {KGP_CONTEXT, {0.45F, KGP_ROOT_IDF, .essential = true}},
     [KGP_SENTENCE_BLOCK] = {KGP_CONTEXT, {0.3F, KGP_ROOT_IDF}},
     [KGP_NAME_BLOCK] = {KGP_NAMES, {0.5F, KGP_ROOT_IDF}},
     [KGP_IDENTITY_BLOCK] = {KGP_NAMES, {0.2F, KGP_FLAT}},

@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "core/base/parallel.h"
 #include "core/base/sort.h"
 
 /* Between the sum of a pair's occurrences (0) and their mean (1): repeated evidence counts, but less and less. */
 #define AVERAGING 0.7F
+#define TASK_ITEMS ((size_t)1 << 17)
 #define PARTS (1 + 2 * KGP_ROLES + KGP_SHAPE_PARTS)
 
 static void write_field(KgpPool *pool, KgpBytes *key, KgpText field)
@@ -98,24 +100,36 @@ static float evidence_factor(KgpSparseRow evidence)
     return evidence.count == 1 ? 1 : powf((float)evidence.count, -AVERAGING);
 }
 
-static void score(const KgpItems *items, const float *weights, KgpPool *scratch, int threads, float *scores)
+typedef struct Summing {
+    const KgpItems *items;
+    float *part_scores, *scores;
+} Summing;
+
+static void sum_parts(void *argument, size_t task, int worker)
 {
-    const KgpPairs *pairs = items->pairs;
-    float *part_scores = KGP_NEW(scratch, float, items->features.rows);
-    kgp_features_score(&items->features, weights, threads, part_scores);
-    for (uint32_t item = 0; item < items->count; item++) {
-        KgpSparseRow evidence = kgp_sparse_row(&pairs->evidence, item);
+    (void)worker;
+    const Summing *summing = argument;
+    const KgpPairs *pairs = summing->items->pairs;
+    for (size_t item = task * TASK_ITEMS; item < KGP_MIN((task + 1) * TASK_ITEMS, summing->items->count); item++) {
+        KgpSparseRow evidence = kgp_sparse_row(&pairs->evidence, (uint32_t)item);
         float sum = 0;
         for (size_t i = 0; i < evidence.count; i++) {
             Share shares[PARTS];
             list_parts(&pairs->occurrences.items[evidence.ids[i]].parts, shares);
             for (int part = 0; part < PARTS; part++)
-                sum += shares[part].factor * part_scores[shares[part].row];
+                sum += shares[part].factor * summing->part_scores[shares[part].row];
         }
-        scores[item] = sum * evidence_factor(evidence);
-        kgp_poll_at(item);
+        summing->scores[item] = sum * evidence_factor(evidence);
     }
-    kgp_free(part_scores);
+}
+
+static void score(const KgpItems *items, const float *weights, KgpPool *scratch, int threads, float *scores)
+{
+    Summing summing = {items, KGP_NEW(scratch, float, items->features.rows)};
+    summing.scores = scores;
+    kgp_features_score(&items->features, weights, threads, summing.part_scores);
+    kgp_parallel(threads, kgp_blocks(items->count, TASK_ITEMS), sum_parts, &summing);
+    kgp_free(summing.part_scores);
 }
 
 void kgp_copy_occurrence(const KgpItems *items, uint32_t occurrence, float factor, KgpSparse *to)
