@@ -13,7 +13,7 @@
 #include "core/numeric/sparse_kernels.h"
 
 #define MAX_NEWTON_STEPS 40
-#define NEWTON_TOLERANCE 1e-5
+#define NEWTON_PRECISION 0.02 /* as a share of the tolerance */
 
 typedef struct Coordinate {
     double alpha, cost, square; /* square is the row's squared length */
@@ -31,14 +31,14 @@ static double hinge_step(Coordinate *row, double margin, bool squared)
 }
 
 /* At the optimum alpha = cost / (1 + e^margin). Solving for the margin keeps alpha inside (0, cost) for free. */
-static double logistic_step(Coordinate *row, double margin)
+static double logistic_step(Coordinate *row, double margin, double tolerance)
 {
     double without = margin - row->square * row->alpha, reach = row->square * row->cost;
     double low = without, high = without + reach, solution = margin, share = 0;
     for (int step = 0; step < MAX_NEWTON_STEPS; step++) {
         share = 1 / (1 + exp(solution));
         double excess = solution - without - reach * share;
-        if (fabs(excess) < NEWTON_TOLERANCE)
+        if (fabs(excess) <= NEWTON_PRECISION * tolerance)
             break;
         *(excess > 0 ? &high : &low) = solution;
         solution -= excess / (1 + reach * share * (1 - share));
@@ -77,7 +77,7 @@ float *kgp_linear_fit(KgpPool *pool, const KgpLinearProblem *problem, KgpLinearS
             double sign = problem->positive[i] ? 1 : -1, before = coordinate->alpha;
             double margin = sign * (kernels->dot(row, weights) + intercept);
             worst = fmax(worst, settings.loss == KGP_LOGISTIC
-                                    ? logistic_step(coordinate, margin)
+                                    ? logistic_step(coordinate, margin, settings.tolerance)
                                     : hinge_step(coordinate, margin, settings.loss == KGP_SQUARED_HINGE));
             float change = (float)(sign * (coordinate->alpha - before));
             if (change != 0) {

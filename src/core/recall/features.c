@@ -5,6 +5,7 @@
 
 #include "core/base/parallel.h"
 #include "core/numeric/sparse_kernels.h"
+#include "core/recall/census.h"
 
 #define SHARD_ROWS 4096
 /*
@@ -12,20 +13,13 @@
  * occurred by then is rare, and without such features the weights fit in the processor's cache.
  */
 #define CROWDED (4U << 20)
-#define CACHED_FEATURES (1U << 15)
-#define LOOKUPS_AT_ONCE 64
+#define LOOKAHEAD 16
 #define THREADED_ENTRIES (4U << 20) /* with fewer, starting a thread costs more than it saves */
-
-typedef struct Sighting {
-    uint32_t rows;
-    uint32_t place; /* in the latest row that has it */
-} Sighting;
 
 typedef struct KgpFeatureBuilder {
     KgpPool *pool;
     KgpDraft draft;
-    KgpNumbering numbering;
-    KGP_LIST(Sighting) sightings;
+    KgpCensus census;
     KgpSparse open; /* the shard being filled; its levels are repeats or strengths */
     uint32_t *column_of;
 } Builder;
@@ -56,7 +50,8 @@ void kgp_features_start(KgpFeatures *features, KgpPool *pool, const KgpBlock *bl
         features->counts[level] = 1 + logf((float)level);
     *features->builder = (Builder){.pool = scratch,
                                    .draft = {.pool = scratch, .blocks = features->blocks},
-                                   .numbering.pool = scratch,
+
+                                   .census = kgp_census(scratch),
                                    .open = kgp_sparse(scratch)};
 }
 
@@ -75,34 +70,6 @@ static void close_shard(KgpFeatures *features)
     kgp_sparse_clear(open);
 }
 
-/* In a large table each step of a lookup misses the cache, so a step is started for many keys before any needs it. */
-static void prefetch(const Builder *builder, size_t from)
-{
-    const KgpNumbering *numbering = &builder->numbering;
-    size_t homes[LOOKUPS_AT_ONCE], count = KGP_MIN(builder->draft.keys.count - from, LOOKUPS_AT_ONCE);
-    for (size_t i = 0; i < count; i++) {
-        homes[i] = kgp_mix(kgp_draft_key(&builder->draft, from + i)) & (numbering->slot_count - 1);
-        __builtin_prefetch(&numbering->slots[homes[i]]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t first = numbering->slots[homes[i]],
-                 second = numbering->slots[(homes[i] + 1) & (numbering->slot_count - 1)];
-        __builtin_prefetch(numbering->keys.items + first - (first > 0));
-        __builtin_prefetch(builder->sightings.items + first - (first > 0));
-        __builtin_prefetch(numbering->keys.items + second - (second > 0));
-    }
-}
-
-static uint32_t admit(Builder *builder, uint64_t key, const KgpBlock *block)
-{
-    if (builder->sightings.count >= (block->essential ? KGP_PACKED_COLUMNS : CROWDED))
-        return kgp_numbering_find(&builder->numbering, key);
-    uint32_t number = kgp_numbering_add(&builder->numbering, key);
-    if (number == builder->sightings.count)
-        KGP_PUSH(builder->pool, builder->sightings, (Sighting){0});
-    return number;
-}
-
 uint32_t kgp_features_end_row(KgpFeatures *features)
 {
     Builder *builder = features->builder;
@@ -114,19 +81,20 @@ uint32_t kgp_features_end_row(KgpFeatures *features)
     uint32_t *entries = ids->items + ids->count, count = 0;
     for (size_t i = 0; i < draft->keys.count; i++) {
         kgp_poll_at(i);
-        if (i % LOOKUPS_AT_ONCE == 0 && builder->sightings.count > CACHED_FEATURES)
-            prefetch(builder, i);
+        if (i + LOOKAHEAD < draft->keys.count)
+            kgp_census_prefetch(&builder->census, kgp_draft_key(draft, i + LOOKAHEAD));
         uint64_t key = kgp_draft_key(draft, i);
         const KgpBlock *block = &features->blocks[block_of(key)];
-        uint32_t number = admit(builder, key, block);
-        if (number == KGP_NONE)
+        KgpSighting *sighting =
+            kgp_census_admit(&builder->census, key, block->essential ? KGP_PACKED_COLUMNS : CROWDED);
+        if (!sighting)
             continue;
         /* Whether a feature is new to the row is a coin toss, so this has no branch. The free entry is a sentinel. */
-        Sighting *sighting = &builder->sightings.items[number];
+        uint32_t number = sighting->number, place = KGP_MIN((uint32_t)sighting->place, count);
         entries[count] = number;
-        uint32_t place = KGP_MIN(sighting->place, count);
         place += (count - place) * ((entries[place] & KGP_PACKED_COLUMNS) != number);
-        *sighting = (Sighting){sighting->rows + (place == count), place};
+        sighting->place = place;
+        sighting->rows += (place == count) & (sighting->rows < KGP_CENSUS_MAX);
         count += place == count;
         entries[place] = pack(number, repeat(block, entries[place] >> KGP_PACKED_BITS, draft->keys.items[i]));
     }
@@ -204,13 +172,15 @@ void kgp_features_finish(KgpFeatures *features, int threads)
 {
     Builder *builder = features->builder;
     close_shard(features);
-    builder->column_of = KGP_NEW(builder->pool, uint32_t, builder->sightings.count);
+    uint32_t count = builder->census.count;
+    const KgpSighting *sightings = kgp_census_close(&builder->census);
+    builder->column_of = KGP_NEW(builder->pool, uint32_t, count);
     KGP_LIST(KgpFeatureColumn) columns = {0};
-    for (size_t i = 0; i < builder->sightings.count; i++) {
-        uint64_t key = builder->numbering.keys.items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t key = kgp_sighting_key(&sightings[i]);
         const KgpBlock *block = &features->blocks[block_of(key)];
-        uint32_t rows = builder->sightings.items[i].rows;
-        bool kept = rows > 1 || block->essential || (!block->shared && builder->sightings.count < CROWDED);
+        uint32_t rows = sightings[i].rows;
+        bool kept = rows > 1 || block->essential || (!block->shared && count < CROWDED);
         builder->column_of[i] = kept ? kgp_numbering_add(&features->numbering, key) : KGP_NONE;
         if (kept)
             KGP_PUSH(features->pool, columns,
