@@ -3,7 +3,7 @@ BEGIN;
 SET client_min_messages = warning;
 SET search_path = kgpredict, public;
 CREATE SCHEMA recall;
-SELECT plan(21);
+SELECT plan(23);
 
 -- Documents: the glosses of WordNet's nouns for foods, among those for plants, animals and substances.
 CREATE TEMP TABLE lines (line text);
@@ -71,7 +71,17 @@ SELECT is(:items, 900, 'each person and place of a story make a pair');
 SELECT alike(passages[1], '[[P%]] was born in {{B%}}.', 'the first item is a keyword hit') FROM cal_next('recall.born');
 SELECT count(*) AS released FROM cal_next('recall.born', 0) \gset
 SELECT ok(recall = 1 AND judged < 360, 'every birth is found, in any wording') FROM cal_simulate('recall.born', 'recall.births');
-SELECT set_eq($$SELECT head, tail FROM recall.found_triples$$, 'TABLE recall.births', 'found_triples lists them');
+SELECT set_eq($$SELECT head, tail FROM recall.found_triples WHERE session = 'born'$$, 'TABLE recall.births', 'found_triples lists them');
+
+-- A wording that shares nothing with the others stays hidden, until a user thinks of its keyword.
+CREATE VIEW recall.retold AS SELECT doc_id, replace(body, 'She is a native of', 'Her cradle stood by') AS body FROM recall.stories;
+CREATE VIEW recall.retold_mentions AS
+SELECT doc_id, strpos(body, entity) - 1 AS start_char, strpos(body, entity) - 1 + length(entity) AS end_char, entity, entity_type
+FROM recall.mentions JOIN recall.retold USING (doc_id);
+SELECT items FROM trr_start('recall.hidden', 'recall.retold', 'recall.retold_mentions', 'born in', '{born}', 'person', 'place') \gset
+SELECT is(relevant, 200, 'an unlike wording is not found at once') FROM cal_simulate('recall.hidden', 'recall.births', 230);
+SELECT cal_add_keywords('recall.hidden', '{cradle}') AS added \gset
+SELECT is(relevant, 300, 'a keyword brings it up') FROM cal_simulate('recall.hidden', 'recall.births', 110);
 
 -- With the text's own features off, only the tokens can tell: a birthplace has a label of its own in the parse.
 CREATE VIEW recall.tokens AS

@@ -77,7 +77,8 @@ sql <<'SQL'
 GRANT UPDATE (token) ON kgp.review_store TO review_guest;
 GRANT INSERT (session_id, item, action, verdict, undoes, score, reviewer) ON kgp.review_log TO review_guest;
 GRANT INSERT ON kgp.review_passages TO review_guest;
-GRANT INSERT (session_id, keyword, origin, judged_before), UPDATE (origin, removed) ON kgp.review_keywords TO review_guest;
+GRANT INSERT (session_id, keyword, origin, judged_before), UPDATE (origin, removed, judged_before)
+    ON kgp.review_keywords TO review_guest;
 SQL
 is "$(as_guest "$(judge_batch sky 3 dee)")" 3 "a reviewer needs no privilege to change or delete history"
 is "$(as_guest "SELECT kgpredict.cal_undo('sky') IS NOT NULL")" t "not even to undo"

@@ -17,7 +17,7 @@ typedef struct KgpItemKind {
     void (*score)(const KgpItems *items, const float *weights, KgpPool *scratch, int threads, float *scores);
     /* Adds the item's features to the open row. A column may repeat. */
     void (*copy)(const KgpItems *items, uint32_t item, KgpSparse *to);
-    /* The features of an item that would match the text well. */
+    /* The features of an item that would match the text well. NULL if they are just its words as keywords. */
     void (*draft_query)(KgpDraft *draft, const KgpVocabulary *vocabulary, KgpSparseRow tokens);
     /* The features through which a keyword makes an item a hit. */
     void (*draft_keyword)(KgpDraft *draft, const KgpWord *word);

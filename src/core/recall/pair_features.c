@@ -37,7 +37,7 @@ static uint64_t context_tag(int role, bool about_other, bool after)
 
 void kgp_draft_pair_keyword(KgpDraft *draft, const KgpWord *word)
 {
-    for (int side = 0; side < 2 && !word->stop; side++) {
+    for (int side = 0; side < 2; side++) {
         kgp_draft_add(draft, KGP_BETWEEN_BLOCK, kgp_join((uint64_t)side, word->stem), 1);
         kgp_draft_add(draft, KGP_CUE_BLOCK, kgp_join(context_tag(KGP_HEAD, true, side), word->stem), 0.5F);
         kgp_draft_add(draft, KGP_CUE_BLOCK, kgp_join(context_tag(KGP_TAIL, true, side), word->stem), 1);

@@ -148,13 +148,7 @@ static void copy(const KgpItems *items, uint32_t item, KgpSparse *to)
         kgp_copy_occurrence(items, evidence.ids[i], evidence_factor(evidence), to);
 }
 
-static void draft_query(KgpDraft *draft, const KgpVocabulary *vocabulary, KgpSparseRow tokens)
-{
-    for (size_t i = 0; i < tokens.count; i++)
-        kgp_draft_pair_keyword(draft, kgp_vocabulary_word(vocabulary, tokens.ids[i]));
-}
-
-const KgpItemKind kgp_pair_kind = {write_key, find, score, copy, draft_query, kgp_draft_pair_keyword};
+const KgpItemKind kgp_pair_kind = {write_key, find, score, copy, NULL, kgp_draft_pair_keyword};
 
 float kgp_pair_closeness(const KgpPairs *pairs, uint32_t item)
 {

@@ -13,4 +13,7 @@ typedef struct KgpRetrieval {
 
 KgpRetrieval *kgp_retrieve(KgpPool *parent, const KgpItems *items, KgpStemmer stemmer, KgpText text, int threads);
 
+/* By item: above 0 where it has one of the text's words, stop words aside. */
+float *kgp_find_words(KgpPool *pool, const KgpItems *items, KgpStemmer stemmer, KgpText text, int threads);
+
 #endif

@@ -89,11 +89,11 @@ static void add_judged(Examples *examples, KgpVerdict verdict, bool favour_recen
     }
 }
 
-static KgpTopK best_unread(const KgpRound *round, const float *scores, size_t count)
+static KgpTopK best_unread(const KgpRound *round, const float *scores, const float *among, size_t count)
 {
     KgpTopK best = kgp_topk(round->pool, count);
     for (uint32_t item = 0; item < round->items->count; item++) {
-        if (round->verdicts[item] == KGP_OPEN)
+        if (round->verdicts[item] == KGP_OPEN && (!among || among[item] > 0))
             kgp_topk_offer(&best, item, scores[item]);
         kgp_poll_at(item);
     }
@@ -103,7 +103,7 @@ static KgpTopK best_unread(const KgpRound *round, const float *scores, size_t co
 
 static void add_stand_ins(Examples *examples)
 {
-    KgpTopK best = best_unread(examples->round, examples->round->retrieval->hits, STAND_INS);
+    KgpTopK best = best_unread(examples->round, examples->round->retrieval->hits, NULL, STAND_INS);
     for (size_t i = 0; i < best.best.count; i++)
         add_item(examples, (uint32_t)best.best.items[i].id, true, STAND_IN_WEIGHT);
 }
@@ -179,7 +179,7 @@ void kgp_round_fit(KgpRound *round)
     round->weights = kgp_linear_fit(round->pool, &problem, settings);
 }
 
-KgpTopK kgp_round_rank(const KgpRound *round, size_t count)
+KgpTopK kgp_round_rank(KgpRound *round, size_t count)
 {
     const KgpItems *items = round->items;
     const float *extra_weights = round->weights + kgp_features_columns(&items->features);
@@ -192,7 +192,14 @@ KgpTopK kgp_round_rank(const KgpRound *round, size_t count)
             scores[item] += extras[i] * extra_weights[i];
         kgp_poll_at(item);
     }
-    KgpTopK best = best_unread(round, scores, count);
+    KgpTopK best = kgp_topk(round->pool, 0);
+    if (round->favoured)
+        best = best_unread(round, scores, round->favoured, KGP_MIN(count, round->favoured_count));
+    for (size_t i = 0; i < best.best.count; i++)
+        round->verdicts[best.best.items[i].id] = KGP_SKIPPED;
+    KgpTopK rest = best_unread(round, scores, NULL, count - best.best.count);
+    for (size_t i = 0; i < rest.best.count; i++)
+        KGP_PUSH(round->pool, best.best, rest.best.items[i]);
     for (size_t i = 0; i < best.best.count; i++)
         best.best.items[i].score += extra_weights[EXTRA_COLUMNS];
     return best;

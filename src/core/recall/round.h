@@ -23,6 +23,8 @@ typedef struct KgpRound {
     const KgpLedger *ledger;
     const uint32_t *item_of; /* by entry of the ledger; KGP_NONE for what is not among the items */
     int threads;
+    const float *favoured; /* by item, or NULL: the best few where it is above 0 are served first */
+    size_t favoured_count;
     /* Made by kgp_round_fit. */
     uint8_t
         *verdicts; /* by item. One that is served and unanswered is KGP_SKIPPED: it is neither trained on nor served */
@@ -33,7 +35,7 @@ typedef struct KgpRound {
 } KgpRound;
 
 void kgp_round_fit(KgpRound *round);
-/* The best unread items, sorted. */
-KgpTopK kgp_round_rank(const KgpRound *round, size_t count);
+/* The best unread items, sorted, after the favoured ones. Call it once. */
+KgpTopK kgp_round_rank(KgpRound *round, size_t count);
 
 #endif

@@ -135,12 +135,15 @@ KGP_FUNCTION(kgp_cal_add_pair)
     KgpValue item = kgp_text_value((KgpText){key.items, key.count}), answer = kgp_argument(fcinfo, 3, BOOLOID);
 
     if (find_unseen(session, kgp_text_array(&item, 1), pool).count > 0 &&
-        kgp_find_pair(kgp_corpus_get(kgp_keywords_load(session, pool))->items->pairs, head, tail) == KGP_NONE)
+        kgp_find_pair(kgp_corpus_get(kgp_keywords_load(session, pool))->items->pairs, head, tail) == KGP_NONE) {
+        ereport(NOTICE, errmsg("pair %s is not among the items, and is added without a passage",
+                               TextDatumGetCString(item.datum)));
         kgp_session_execute(
             session,
             "INSERT INTO @.review_passages (session_id, item, edition, rank, head, tail) VALUES ($1, $2, $3, 0, $4, "
             "$5)",
             KGP_VALUES(item, kgp_int_value(session->edition), kgp_text_value(head), kgp_text_value(tail)));
+    }
     record(session, KGP_VALUES(item), &answer, kgp_reviewer_argument(fcinfo, 4));
     PG_RETURN_DATUM(item.datum);
 }

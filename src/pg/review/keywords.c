@@ -8,11 +8,14 @@
 #include "pg/base/host.h"
 #include "pg/base/stemmer.h"
 #include "pg/review/keywords.h"
+#include "pg/review/log.h"
 
 #define MAX_KEYWORDS 2000 /* every round reads them all */
 #define MAX_TOPIC_WORDS 200
 #define MAX_DISCOVERED 60
 #define DISCOVERED_AT_ONCE 3
+#define FRESH_FOR 10 /* judgements */
+#define KEYWORD_COLUMNS "id, keyword, origin, removed, coalesce(judged_before, -1)"
 
 static const char *const origins[] = {"query", "user", "discovered", NULL};
 
@@ -21,7 +24,7 @@ static void read_keyword(void *context, const KgpValue *row)
     KgpKeywords *keywords = context;
     kgp_strings_add(&keywords->texts, kgp_value_text(row[1]));
     KgpKeyword keyword = {DatumGetInt64(row[0].datum), kgp_choice("origin", TextDatumGetCString(row[2].datum), origins),
-                          DatumGetBool(row[3].datum)};
+                          DatumGetBool(row[3].datum), DatumGetInt32(row[4].datum)};
     KGP_PUSH(keywords->pool, keywords->list, keyword);
 }
 
@@ -34,8 +37,8 @@ KgpKeywords *kgp_keywords_load(const KgpSession *session, KgpPool *pool)
                               .texts.pool = pool,
                               .vocabulary = kgp_vocabulary(pool),
                               .symbols.pool = pool};
-    const char *sql = "SELECT id, keyword, origin, removed FROM @.review_keywords WHERE session_id = $1 ORDER BY id";
-    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "lttb"), read_keyword, keywords);
+    const char *sql = "SELECT " KEYWORD_COLUMNS " FROM @.review_keywords WHERE session_id = $1 ORDER BY id";
+    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "lttbi"), read_keyword, keywords);
     return keywords;
 }
 
@@ -67,23 +70,26 @@ static KgpKeyword *find(KgpKeywords *keywords, KgpText text)
     return number == KGP_NONE ? NULL : &keywords->list.items[keywords->keyword_of.items[number]];
 }
 
-static void insert(KgpKeywords *keywords, KgpText text, KgpOrigin origin, KgpValue judged)
+static void insert(KgpKeywords *keywords, KgpText text, KgpOrigin origin, int judged_before)
 {
     if (keywords->list.count >= MAX_KEYWORDS && origin != KGP_DISCOVERED)
         kgp_fail(KGP_LIMIT, "A session can have %d keywords.", MAX_KEYWORDS);
-    kgp_query(kgp_session_query(keywords->session,
-                                "INSERT INTO @.review_keywords (session_id, keyword, origin, judged_before) "
-                                "VALUES ($1, $2, $3, $4) RETURNING id, keyword, origin, removed",
-                                KGP_VALUES(kgp_text_value(text), kgp_cstring_value(origins[origin]), judged), "lttb"),
+    kgp_query(kgp_session_query(
+                  keywords->session,
+                  "INSERT INTO @.review_keywords (session_id, keyword, origin, judged_before) "
+                  "VALUES ($1, $2, $3, NULLIF($4, -1)) RETURNING " KEYWORD_COLUMNS,
+                  KGP_VALUES(kgp_text_value(text), kgp_cstring_value(origins[origin]), kgp_int_value(judged_before)),
+                  "lttbi"),
               read_keyword, keywords);
 }
 
-static void change(const KgpKeywords *keywords, KgpKeyword *keyword, KgpOrigin origin, bool removed)
+static void update(const KgpKeywords *keywords, const KgpKeyword *keyword)
 {
-    *keyword = (KgpKeyword){keyword->id, origin, removed};
-    kgp_session_execute(
-        keywords->session, "UPDATE @.review_keywords SET origin = $3, removed = $4 WHERE session_id = $1 AND id = $2",
-        KGP_VALUES(kgp_bigint_value(keyword->id), kgp_cstring_value(origins[origin]), kgp_bool_value(removed)));
+    kgp_session_execute(keywords->session,
+                        "UPDATE @.review_keywords SET (origin, removed, judged_before) = ($3, $4, NULLIF($5, -1)) "
+                        "WHERE session_id = $1 AND id = $2",
+                        KGP_VALUES(kgp_bigint_value(keyword->id), kgp_cstring_value(origins[keyword->origin]),
+                                   kgp_bool_value(keyword->removed), kgp_int_value(keyword->judged_before)));
 }
 
 /* Missing for a NULL or blank element, which lists made by splitting a string often have. */
@@ -103,7 +109,7 @@ static KgpText given_keyword(KgpKeywords *keywords, KgpValue element)
     return text;
 }
 
-int kgp_keywords_add(KgpKeywords *keywords, KgpValue array)
+int kgp_keywords_add(KgpKeywords *keywords, KgpValue array, int judged_before)
 {
     KgpValues given = kgp_array_elements(array);
     int added = 0;
@@ -115,10 +121,13 @@ int kgp_keywords_add(KgpKeywords *keywords, KgpValue array)
         KgpKeyword *known = find(keywords, text);
         if (known && !known->removed && known->origin != KGP_DISCOVERED)
             continue;
-        if (known)
-            change(keywords, known, known->origin == KGP_DISCOVERED ? KGP_FROM_USER : known->origin, false);
-        else
-            insert(keywords, text, KGP_FROM_USER, kgp_null_value(INT4OID));
+        if (known) {
+            *known = (KgpKeyword){known->id, known->origin == KGP_DISCOVERED ? KGP_FROM_USER : known->origin, false,
+                                  judged_before};
+            update(keywords, known);
+        } else {
+            insert(keywords, text, KGP_FROM_USER, judged_before);
+        }
         added++;
     }
     return added;
@@ -142,7 +151,7 @@ int kgp_keywords_add_topic(KgpKeywords *keywords)
         if (tokens.count != 1 || kgp_vocabulary_word(&keywords->vocabulary, tokens.ids[0])->stop ||
             find(keywords, word))
             continue;
-        insert(keywords, word, keywords->session->of_pairs ? KGP_FROM_USER : KGP_FROM_QUERY, kgp_null_value(INT4OID));
+        insert(keywords, word, keywords->session->of_pairs ? KGP_FROM_USER : KGP_FROM_QUERY, -1);
         added++;
     }
     return added;
@@ -168,9 +177,32 @@ int kgp_keywords_discover(KgpKeywords *keywords, const KgpRound *round)
     for (size_t i = 0; i < best.best.count; i++) {
         KgpText word = kgp_vocabulary_spelling(&round->items->vocabulary, (KgpToken)best.best.items[i].id);
         if (fits_encoding(word) && !find(keywords, word))
-            insert(keywords, word, KGP_DISCOVERED, kgp_int_value(kgp_ledger_judged(round->ledger)));
+            insert(keywords, word, KGP_DISCOVERED, (int)kgp_ledger_judged(round->ledger));
     }
     return (int)(keywords->list.count - before);
+}
+
+static void append_keyword(const KgpKeywords *keywords, uint32_t number, KgpPool *pool, KgpBytes *words)
+{
+    KgpText text = kgp_strings_at(&keywords->texts, number);
+    kgp_append(pool, words, " ", 1);
+    kgp_append(pool, words, text.bytes, text.length);
+}
+
+void kgp_keywords_favour_fresh(const KgpKeywords *keywords, KgpRound *round)
+{
+    KgpBytes words = {0};
+    for (uint32_t i = 0; i < keywords->list.count; i++) {
+        const KgpKeyword *keyword = &keywords->list.items[i];
+        int64 left = (int64)keyword->judged_before + FRESH_FOR - kgp_ledger_judged(round->ledger);
+        if (keyword->origin == KGP_DISCOVERED || keyword->removed || keyword->judged_before < 0 || left <= 0)
+            continue;
+        append_keyword(keywords, i, round->pool, &words);
+        round->favoured_count = Max(round->favoured_count, (size_t)Min(left, FRESH_FOR));
+    }
+    if (words.count > 0)
+        round->favoured = kgp_find_words(round->pool, round->items, keywords->stemmer,
+                                         (KgpText){words.items, words.count}, round->threads);
 }
 
 static void blank_removed_words(KgpKeywords *keywords, KgpBytes *query)
@@ -193,12 +225,9 @@ KgpText kgp_keywords_seed(KgpKeywords *keywords, KgpPool *pool)
     bool query_changed = false;
     for (uint32_t i = 0; i < keywords->list.count; i++) {
         const KgpKeyword *keyword = &keywords->list.items[i];
-        KgpText text = kgp_strings_at(&keywords->texts, i);
         query_changed |= keyword->origin == KGP_FROM_QUERY && keyword->removed && !keywords->session->of_pairs;
-        if (keyword->origin == KGP_FROM_USER && !keyword->removed) {
-            kgp_append(pool, &seed, " ", 1);
-            kgp_append(pool, &seed, text.bytes, text.length);
-        }
+        if (keyword->origin == KGP_FROM_USER && !keyword->removed)
+            append_keyword(keywords, i, pool, &seed);
     }
     if (query_changed)
         blank_removed_words(keywords, &seed);
@@ -208,7 +237,9 @@ KgpText kgp_keywords_seed(KgpKeywords *keywords, KgpPool *pool)
 KGP_FUNCTION(kgp_cal_add_keywords)
 {
     KgpKeywords *keywords = kgp_keywords_load(kgp_session_write(fcinfo), kgp_call_pool());
-    PG_RETURN_INT32(kgp_keywords_add(keywords, kgp_argument(fcinfo, 1, TEXTARRAYOID)));
+    const KgpLog *log = kgp_log_load(keywords->session, kgp_current_reviewer(), keywords->pool);
+    PG_RETURN_INT32(
+        kgp_keywords_add(keywords, kgp_argument(fcinfo, 1, TEXTARRAYOID), (int)kgp_ledger_judged(&log->ledger)));
 }
 
 KGP_FUNCTION(kgp_cal_remove_keywords)
@@ -228,7 +259,8 @@ KGP_FUNCTION(kgp_cal_remove_keywords)
                 errmsg("session \"%s\" has no keyword \"%s\"", kgp_full_name(keywords->session->name), kgp_shown(text)),
                 errhint("The view cal_keywords lists its keywords."));
         removed += !known->removed;
-        change(keywords, known, known->origin, true);
+        known->removed = true;
+        update(keywords, known);
     }
     PG_RETURN_INT32(removed);
 }

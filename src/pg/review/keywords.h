@@ -11,6 +11,7 @@ typedef struct KgpKeyword {
     int64 id;
     KgpOrigin origin;
     bool removed;
+    int judged_before; /* -1 for those that the session started with */
 } KgpKeyword;
 
 typedef struct KgpKeywords {
@@ -29,9 +30,12 @@ typedef struct KgpKeywords {
 KgpKeywords *kgp_keywords_load(const KgpSession *session, KgpPool *pool);
 
 /* Both return how many were new. The second adds each word of the session's query or relation. */
-int kgp_keywords_add(KgpKeywords *keywords, KgpValue array);
+int kgp_keywords_add(KgpKeywords *keywords, KgpValue array, int judged_before);
 int kgp_keywords_add_topic(KgpKeywords *keywords);
 int kgp_keywords_discover(KgpKeywords *keywords, const KgpRound *round);
+
+/* Favours the hits of keywords that a user has just added, which the classifier may know nothing about. */
+void kgp_keywords_favour_fresh(const KgpKeywords *keywords, KgpRound *round);
 
 /* What retrieval looks for: the query less its removed words, and the users' keywords. */
 KgpText kgp_keywords_seed(KgpKeywords *keywords, KgpPool *pool);

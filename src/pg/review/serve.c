@@ -25,6 +25,7 @@ static size_t run_round(KgpLog *log, KgpKeywords *keywords, size_t count, const 
                       &log->ledger,
                       kgp_log_items(log, items, &corpus->version),
                       session->threads};
+    kgp_keywords_favour_fresh(keywords, &round);
     kgp_round_fit(&round);
     KgpTopK best = kgp_round_rank(&round, count);
     bool pool_is_spent = session->recipe.strategy == KGP_KEYWORD_POOL && best.best.count == 0;

@@ -21,7 +21,7 @@ static KgpSession *create_session(KgpName name, KgpValue query, KgpValue relatio
     KgpValue resolved = kgp_options_finish(options);
 
     kgp_workspace_ensure(name.workspace);
-    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_REVIEW_TABLE));
+
     if (!kgp_execute(
             name.workspace,
             "INSERT INTO @.review_store (name, query, relation, head_types, tail_types, options) "
@@ -84,7 +84,7 @@ static Datum finish_start(FunctionCallInfo fcinfo, KgpSession *session, KgpIntak
     double started = kgp_seconds();
     KgpPool *pool = kgp_call_pool();
     KgpKeywords *keywords = kgp_keywords_load(session, pool);
-    if (kgp_keywords_add(keywords, given_keywords) == 0)
+    if (kgp_keywords_add(keywords, given_keywords, -1) == 0)
         kgp_keywords_add_topic(keywords);
     take_in(session, sources, pool);
     if (session->documents == 0)
@@ -209,8 +209,7 @@ KGP_FUNCTION(kgp_drop_session)
     KgpSession session = {kgp_name_argument(fcinfo, 0, "session"), .writing = true};
     const KgpName name = session.name;
     Oid table = kgp_workspace_table(name.workspace, KGP_REVIEW_TABLE);
-    if (OidIsValid(table))
-        kgp_lock_name(name, table);
+
     KgpQuery removal = {name.workspace, "DELETE FROM @.review_store WHERE name = $1 RETURNING id",
                         KGP_VALUES(kgp_cstring_value(name.name)), "i", .writes = true};
     if (!OidIsValid(table) || !kgp_query_row(removal, &session.id)) {
