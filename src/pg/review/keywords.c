@@ -70,10 +70,15 @@ static KgpKeyword *find(KgpKeywords *keywords, KgpText text)
     return number == KGP_NONE ? NULL : &keywords->list.items[keywords->keyword_of.items[number]];
 }
 
+static void refuse_more(void)
+{
+    kgp_fail(KGP_LIMIT, "A session can have %d keywords.", MAX_KEYWORDS);
+}
+
 static void insert(KgpKeywords *keywords, KgpText text, KgpOrigin origin, int judged_before)
 {
     if (keywords->list.count >= MAX_KEYWORDS && origin != KGP_DISCOVERED)
-        kgp_fail(KGP_LIMIT, "A session can have %d keywords.", MAX_KEYWORDS);
+        refuse_more();
     kgp_query(kgp_session_query(
                   keywords->session,
                   "INSERT INTO @.review_keywords (session_id, keyword, origin, judged_before) "
@@ -92,32 +97,42 @@ static void update(const KgpKeywords *keywords, const KgpKeyword *keyword)
                                    kgp_bool_value(keyword->removed), kgp_int_value(keyword->judged_before)));
 }
 
-/* Missing for a NULL or blank element, which lists made by splitting a string often have. */
-static KgpText given_keyword(KgpKeywords *keywords, KgpValue element)
+static KgpText trimmed(KgpText text)
 {
-    KgpText text = kgp_value_text(element);
     while (text.length > 0 && (unsigned char)text.bytes[text.length - 1] <= ' ')
         text.length--;
     while (text.length > 0 && (unsigned char)text.bytes[0] <= ' ')
         text = (KgpText){text.bytes + 1, text.length - 1};
-    if (text.length == 0)
-        return (KgpText){0};
-    kgp_check_key(text, "keyword");
-    if (words_of(keywords, text).count == 0)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("keyword \"%s\" has no word", kgp_shown(text)),
-                errhint("Keywords are matched by their letters and digits."));
     return text;
+}
+
+/* Without NULL and blank elements, which lists made by splitting a string often have. */
+static KgpStrings given_keywords(KgpKeywords *keywords, KgpValue array)
+{
+    KgpValues elements = kgp_array_elements(array);
+    if (elements.count > MAX_KEYWORDS)
+        refuse_more();
+    KgpStrings given = {keywords->pool};
+    for (int i = 0; i < elements.count; i++) {
+        KgpText text = trimmed(kgp_value_text(elements.items[i]));
+        if (text.length == 0)
+            continue;
+        kgp_check_key(text, "keyword");
+        if (words_of(keywords, text).count == 0)
+            ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                    errmsg("keyword \"%s\" has no word", kgp_shown(text)),
+                    errhint("Keywords are matched by their letters and digits."));
+        kgp_strings_add(&given, text);
+    }
+    return given;
 }
 
 int kgp_keywords_add(KgpKeywords *keywords, KgpValue array, int judged_before)
 {
-    KgpValues given = kgp_array_elements(array);
+    const KgpStrings given = given_keywords(keywords, array);
     int added = 0;
-    for (int i = 0; i < given.count; i++) {
-        CHECK_FOR_INTERRUPTS();
-        KgpText text = given_keyword(keywords, given.items[i]);
-        if (!text.bytes)
-            continue;
+    for (uint32_t i = 0; i < kgp_strings_count(&given); i++) {
+        KgpText text = kgp_strings_at(&given, i);
         KgpKeyword *known = find(keywords, text);
         if (known && !known->removed && known->origin != KGP_DISCOVERED)
             continue;
@@ -245,13 +260,10 @@ KGP_FUNCTION(kgp_cal_add_keywords)
 KGP_FUNCTION(kgp_cal_remove_keywords)
 {
     KgpKeywords *keywords = kgp_keywords_load(kgp_session_write(fcinfo), kgp_call_pool());
-    KgpValues given = kgp_array_elements(kgp_argument(fcinfo, 1, TEXTARRAYOID));
+    const KgpStrings given = given_keywords(keywords, kgp_argument(fcinfo, 1, TEXTARRAYOID));
     int removed = 0;
-    for (int i = 0; i < given.count; i++) {
-        CHECK_FOR_INTERRUPTS();
-        KgpText text = given_keyword(keywords, given.items[i]);
-        if (!text.bytes)
-            continue;
+    for (uint32_t i = 0; i < kgp_strings_count(&given); i++) {
+        KgpText text = kgp_strings_at(&given, i);
         KgpKeyword *known = find(keywords, text);
         if (!known)
             ereport(

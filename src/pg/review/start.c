@@ -95,7 +95,8 @@ static Datum finish_start(FunctionCallInfo fcinfo, KgpSession *session, KgpIntak
     if (session->items == 0)
         ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND), errmsg("there is nothing to review"),
                 session->recipe.strategy == KGP_KEYWORD_POOL
-                    ? errdetail("Under the strategy keyword_pool an item needs a keyword, and none has one.")
+                    ? errdetail(
+                          "Under the strategy keyword_pool an item needs a whole keyword or phrase, and none has one.")
                     : errdetail("No document mentions two entities that could be head and tail."));
     return kgp_result_row(fcinfo, KGP_VALUES(kgp_int_value(session->items), kgp_int_value(session->documents),
                                              kgp_real_value(kgp_seconds() - started)));
