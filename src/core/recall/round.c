@@ -7,6 +7,7 @@
 #define STAND_INS 10
 #define STAND_IN_WEIGHT 0.2F
 #define USUAL_ROWS 300
+#define PARTS_PER_PAIR 6
 #define TOLERANCE 0.4F /* tighter fits rank no better */
 #define MAX_PASSES 30
 
@@ -152,6 +153,18 @@ static void mark_verdicts(KgpRound *round)
     }
 }
 
+/* A guess that spares the matrix most of its growing. */
+static void reserve_examples(KgpRound *round, const KgpTraining *training)
+{
+    const KgpFeatures *features = &round->items->features;
+    size_t per_item = features->entries / KGP_MAX(features->rows, 1) * (round->items->pairs ? PARTS_PER_PAIR : 1);
+    size_t rows = KGP_MIN(kgp_ledger_judged(round->ledger) + (size_t)training->max_random, round->items->count);
+    size_t entries = KGP_MIN(per_item * rows, features->entries);
+    round->examples = kgp_sparse(round->pool);
+    KGP_RESERVE(round->pool, round->examples.ids, entries + entries / 4);
+    KGP_RESERVE(round->pool, round->examples.values, entries + entries / 4);
+}
+
 void kgp_round_fit(KgpRound *round)
 {
     const KgpItems *items = round->items;
@@ -161,7 +174,7 @@ void kgp_round_fit(KgpRound *round)
     mark_verdicts(round);
 
     Examples examples = {.round = round, .place_of = items->pairs ? KGP_NEW(round->pool, uint32_t, columns) : NULL};
-    round->examples = kgp_sparse(round->pool);
+    reserve_examples(round, training);
     if (training->query_is_relevant)
         add_query(&examples);
     round->first_relevant = kgp_sparse_rows(&round->examples);

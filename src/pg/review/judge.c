@@ -2,10 +2,13 @@
 #include "pg/base/server.h"
 
 #include "core/recall/pair_items.h"
+#include "core/recall/passage.h"
 #include "pg/base/host.h"
 #include "pg/review/corpus.h"
 #include "pg/review/evidence.h"
 #include "pg/review/log.h"
+
+#define ADDED_RANK (KGP_MAX_PASSAGES + 1) /* after any passages that it gets once a keyword pool has grown */
 
 typedef struct Unseen {
     KgpPool *pool;
@@ -138,11 +141,11 @@ KGP_FUNCTION(kgp_cal_add_pair)
         kgp_find_pair(kgp_corpus_get(kgp_keywords_load(session, pool))->items->pairs, head, tail) == KGP_NONE) {
         ereport(NOTICE, errmsg("pair %s is not among the items, and is added without a passage",
                                TextDatumGetCString(item.datum)));
-        kgp_session_execute(
-            session,
-            "INSERT INTO @.review_passages (session_id, item, edition, rank, head, tail) VALUES ($1, $2, $3, 0, $4, "
-            "$5)",
-            KGP_VALUES(item, kgp_int_value(session->edition), kgp_text_value(head), kgp_text_value(tail)));
+        kgp_session_execute(session,
+                            "INSERT INTO @.review_passages (session_id, item, edition, rank, head, tail) "
+                            "VALUES ($1, $2, $3, $4, $5, $6)",
+                            KGP_VALUES(item, kgp_int_value(session->edition), kgp_int_value(ADDED_RANK),
+                                       kgp_text_value(head), kgp_text_value(tail)));
     }
     record(session, KGP_VALUES(item), &answer, kgp_reviewer_argument(fcinfo, 4));
     PG_RETURN_DATUM(item.datum);

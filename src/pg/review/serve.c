@@ -124,7 +124,8 @@ static Datum show(FunctionCallInfo fcinfo, const KgpLog *log, const KgpIds *entr
         "SELECT n, item, p.* FROM unnest($2) WITH ORDINALITY k (item, n) LEFT JOIN LATERAL ("
         "SELECT array_agg(passage::text ORDER BY rank), min(head), min(tail), min(head_label) FILTER (WHERE rank = 1), "
         "min(tail_label) FILTER (WHERE rank = 1), array_agg(doc_id::text ORDER BY rank) FROM @.review_passages "
-        "WHERE session_id = $1 AND item = k.item GROUP BY edition ORDER BY edition DESC LIMIT 1) p ON true ORDER BY n";
+        "WHERE session_id = $1 AND item = k.item AND doc_id IS NOT NULL "
+        "GROUP BY edition ORDER BY edition DESC LIMIT 1) p ON true ORDER BY n";
     KgpValue *keys = palloc(entries->count * sizeof *keys);
     for (size_t i = 0; i < entries->count; i++)
         keys[i] = kgp_text_value(kgp_log_key(log, entries->items[i]));
