@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# make lint: formatting, static analysis and compiler warnings, for C, shell and PL/pgSQL.
+# make lint: formatting, static analysis and compiler warnings, for C, shell, Python and PL/pgSQL.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -9,7 +9,7 @@ files() {
     git ls-files --cached --others --exclude-standard "$@"
 }
 
-need_packages git clang-format clang-tidy shellcheck postgresql-@-plpgsql-check
+need_packages git clang-format clang-tidy shellcheck mypy postgresql-@-plpgsql-check
 cores=$(getconf _NPROCESSORS_ONLN)
 
 echo "== clang-format"
@@ -17,6 +17,17 @@ files '*.c' '*.h' | xargs clang-format --dry-run --Werror
 
 echo "== shellcheck"
 files '*.sh' .ci/run | xargs shellcheck --external-sources
+
+echo "== ruff and mypy"
+# Debian 12 has no ruff, and conda-forge does.
+PATH=$PATH:$PWD/build/ruff/bin
+if ! command -v ruff >/dev/null; then
+    command -v micromamba >/dev/null || { echo "Install ruff, or micromamba to fetch it." >&2 && exit 1; }
+    micromamba create -q -y -p "$PWD/build/ruff" -c conda-forge ruff >/dev/null
+fi
+files '*.py' | xargs ruff check --quiet --no-cache --line-length 120 --select E,F,W,B,I,UP,ANN --ignore ANN401
+files '*.py' | xargs ruff format --quiet --no-cache --line-length 120 --diff
+files '*.py' | xargs mypy --strict --ignore-missing-imports --cache-dir build/mypy
 
 echo "== compiler"
 make -s -B -j"$cores" PG_CONFIG="$PG_CONFIG" WERROR=-Werror all
