@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "core/base/sort.h"
+
 typedef enum Kind { OTHER, LETTER, UPPER, MARK, INVISIBLE, SINGLE, SPACE, PAUSE, STOP, BREAK } Kind;
 
 static Kind ascii_kind(unsigned char c)
@@ -168,6 +170,14 @@ bool kgp_tokenizer_next(KgpTokenizer *tokenizer)
     }
     tokenizer->word = (KgpText){(const char *)tokenizer->buffer, length};
     return true;
+}
+
+void kgp_word_spans(KgpPool *pool, KgpText text, KgpKeys *spans)
+{
+    KgpTokenizer tokenizer;
+    kgp_tokenizer_start(&tokenizer, text);
+    for (spans->count = 0; kgp_tokenizer_next(&tokenizer); kgp_poll_at(spans->count))
+        KGP_PUSH(pool, *spans, kgp_pair((uint32_t)tokenizer.start, (uint32_t)tokenizer.end));
 }
 
 size_t kgp_count_characters(KgpText text)

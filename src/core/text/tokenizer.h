@@ -31,6 +31,8 @@ typedef struct KgpTokenizer {
 void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text);
 bool kgp_tokenizer_next(KgpTokenizer *tokenizer);
 
+/* Replaces the list by the byte span of each word, as kgp_pair(start, end). */
+void kgp_word_spans(KgpPool *pool, KgpText text, KgpKeys *spans);
 void kgp_check_text_size(KgpText text); /* the tokenizer does it too; this is for refusing early */
 size_t kgp_count_characters(KgpText text);
 

@@ -61,7 +61,7 @@ static const char *find_table(const Reader *reader)
                 errdetail("There is no table or view named \"%s\".", kgp_shown(reader->source.text)),
                 errhint("A query starts with SELECT, WITH, TABLE or VALUES. "
                         "A name with capitals or spaces needs double quotes."));
-    return quote_qualified_identifier(get_namespace_name(get_rel_namespace(table)), get_rel_name(table));
+    return NameListToQuotedString(names);
 }
 
 static void report_missing(const Reader *reader, TupleDesc columns, const char *name)
