@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#define MAX_WEIGHT 1e12F
+
 void *kgp_archive_array(const KgpArchive *archive, const char *name, const char *part, void *items, size_t *count,
                         size_t size)
 {
@@ -33,6 +35,25 @@ void kgp_archive_ids(const KgpArchive *archive, const char *name, const char *pa
     for (size_t i = 0; i < ids->count; i++)
         most = KGP_MAX(most, ids->items[i]);
     kgp_require(ids->count == 0 || most < bound || bound == KGP_NONE, name);
+}
+
+void kgp_archive_weights(const KgpArchive *archive, const char *name, const char *part, KgpFloats *weights,
+                         size_t count)
+{
+    KGP_ARCHIVE_LIST(archive, name, part, *weights);
+    int bad = weights->count != count;
+    for (size_t i = 0; i < weights->count; i++)
+        bad |= !((weights->items[i] >= 0) & (weights->items[i] <= MAX_WEIGHT));
+    kgp_require(!bad, name);
+}
+
+void kgp_archive_numbering(const KgpArchive *archive, const char *name, KgpNumbering *numbering)
+{
+    if (archive->load)
+        *numbering = (KgpNumbering){.pool = archive->pool};
+    KGP_ARCHIVE_LIST(archive, name, "keys", numbering->keys);
+    if (archive->load)
+        kgp_numbering_expand(numbering);
 }
 
 void kgp_archive_ends(const KgpArchive *archive, const char *name, KgpKeys *ends, size_t total)

@@ -6,6 +6,7 @@
 #ifndef KGP_ARCHIVE_H
 #define KGP_ARCHIVE_H
 
+#include "core/base/numbering.h"
 #include "core/base/strings.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -33,6 +34,10 @@ void *kgp_archive_exactly(const KgpArchive *archive, const char *name, const cha
 
 /* Each id is below the bound, unless that is KGP_NONE. */
 void kgp_archive_ids(const KgpArchive *archive, const char *name, const char *part, KgpIds *ids, uint32_t bound);
+/* That many counts or weights: none negative, none huge. */
+void kgp_archive_weights(const KgpArchive *archive, const char *name, const char *part, KgpFloats *weights,
+                         size_t count);
+void kgp_archive_numbering(const KgpArchive *archive, const char *name, KgpNumbering *numbering);
 /* The ends of consecutive slices that cover total items. */
 void kgp_archive_ends(const KgpArchive *archive, const char *name, KgpKeys *ends, size_t total);
 void kgp_archive_strings(const KgpArchive *archive, const char *name, KgpStrings *strings);

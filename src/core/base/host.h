@@ -71,7 +71,7 @@ static inline void kgp_poll_at(size_t step)
 static inline void kgp_require(bool condition, const char *what)
 {
     if (!condition)
-        kgp_fail(KGP_DAMAGED, "The stored %s are not valid.", what);
+        kgp_fail(KGP_DAMAGED, "What is stored as %s is not valid.", what);
 }
 
 double kgp_seconds(void); /* a monotonic clock */

@@ -9,6 +9,8 @@ void kgp_numbering_expand(KgpNumbering *numbering)
     if (numbering->keys.count >= MAX_KEYS)
         kgp_fail(KGP_LIMIT, "There are more than %u distinct features.", MAX_KEYS);
     size_t count = KGP_MAX(numbering->slot_count * 2, 64);
+    while (count <= 2 * numbering->keys.count) /* keys that were loaded have no slots yet */
+        count *= 2;
     uint32_t *slots = KGP_NEW(numbering->pool, uint32_t, count);
     kgp_free(numbering->slots);
     numbering->slots = slots;

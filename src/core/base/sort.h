@@ -2,6 +2,8 @@
 #ifndef KGP_SORT_H
 #define KGP_SORT_H
 
+#include <string.h>
+
 #include "core/base/pool.h"
 
 typedef int (*KgpCompare)(const void *context, uint32_t a, uint32_t b);
@@ -26,6 +28,22 @@ static inline uint32_t kgp_first(uint64_t pair)
 static inline uint32_t kgp_second(uint64_t pair)
 {
     return (uint32_t)pair;
+}
+
+/* A key that sorts as the value does, and carries the value in its low half. */
+static inline uint64_t kgp_float_key(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return kgp_pair(bits >> 31 ? ~bits : bits | 0x80000000U, bits);
+}
+
+static inline float kgp_key_float(uint64_t key)
+{
+    uint32_t bits = kgp_second(key);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 /* How many of the ascending ids are below the given one. */

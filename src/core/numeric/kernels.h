@@ -13,6 +13,7 @@ typedef struct KgpKernels {
     void (*scale)(float *values, float factor, size_t count);
     /* Replaces each value by e^(factor * value + shift), and returns their sum. */
     float (*exponentials)(float *values, float factor, float shift, size_t count);
+    void (*sigmoids)(float *values, size_t padded_count); /* the count is a multiple of 16 */
 } KgpKernels;
 
 KGP_DECLARE_VARIANTS(KgpKernels, kgp_kernels);

@@ -93,5 +93,11 @@ static float exponentials(float *values, float factor, float shift, size_t count
     return sum;
 }
 
+static void sigmoids(float *values, size_t padded_count)
+{
+    for (size_t i = 0; i < padded_count; i += LANES)
+        store(values + i, 1 / (1 + exponential(-load(values + i))));
+}
+
 const KgpKernels KGP_VARIANT(kgp_kernels) = {total,      dot,   squared_distance, l1_distance,
-                                             add_scaled, scale, exponentials};
+                                             add_scaled, scale, exponentials,     sigmoids};

@@ -61,3 +61,15 @@ void kgp_sparse_free(KgpSparse *matrix)
     kgp_free(matrix->values.items);
     *matrix = (KgpSparse){.pool = matrix->pool};
 }
+
+void kgp_archive_sparse(const KgpArchive *archive, const char *name, KgpSparse *matrix, size_t rows, uint32_t columns,
+                        bool has_values)
+{
+    if (archive->load)
+        *matrix = (KgpSparse){.pool = archive->pool};
+    kgp_archive_ids(archive, name, "ids", &matrix->ids, columns);
+    kgp_archive_ends(archive, name, &matrix->ends, matrix->ids.count);
+    kgp_require(matrix->ends.count == rows, name);
+    if (has_values)
+        kgp_archive_weights(archive, name, "values", &matrix->values, matrix->ids.count);
+}

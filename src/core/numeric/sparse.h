@@ -2,7 +2,7 @@
 #ifndef KGP_SPARSE_H
 #define KGP_SPARSE_H
 
-#include "core/base/pool.h"
+#include "core/base/archive.h"
 
 typedef struct KgpSparse {
     KgpPool *pool;
@@ -89,5 +89,8 @@ KgpSparse kgp_sparse_transpose(KgpPool *pool, const KgpSparse *matrix, uint32_t 
  */
 KgpSparse kgp_sparse_from_pairs(KgpPool *pool, uint64_t *pairs, size_t count, uint32_t rows, bool counted);
 void kgp_sparse_free(KgpSparse *matrix);
+/* Ids are below columns, unless that is KGP_NONE. Values, if it has them, are weights. */
+void kgp_archive_sparse(const KgpArchive *archive, const char *name, KgpSparse *matrix, size_t rows, uint32_t columns,
+                        bool has_values);
 
 #endif

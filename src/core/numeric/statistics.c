@@ -1,7 +1,6 @@
 #include "core/numeric/statistics.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/base/sort.h"
 #include "core/numeric/kernels.h"
@@ -42,22 +41,6 @@ static void find_moments(KgpStatistics *result, const float *values, size_t coun
     result->skew = squares > 0 ? (float)(cubes / pow(squares, 1.5)) : 0;
 }
 
-/* Sorts as the value does, and carries the value in its low half. */
-static uint64_t sort_key(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return kgp_pair(bits >> 31 ? ~bits : bits | 0x80000000U, bits);
-}
-
-static float key_value(uint64_t key)
-{
-    uint32_t bits = kgp_second(key);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 /* A histogram says which bins hold the wanted ranks, and only their values are sorted. */
 static void find_quantiles(KgpPool *pool, KgpStatistics *result, const float *values, size_t count)
 {
@@ -79,12 +62,12 @@ static void find_quantiles(KgpPool *pool, KgpStatistics *result, const float *va
     uint64_t *keys = KGP_NEW(pool, uint64_t, kept);
     for (size_t i = 0, at = 0; i < count; i++)
         if (wanted[(int)((values[i] - result->min) * scale)])
-            keys[at++] = sort_key(values[i]);
+            keys[at++] = kgp_float_key(values[i]);
     kgp_sort_keys(pool, keys, kept);
     for (int q = 0; q < KGP_QUANTILES; q++) {
         double position = levels[q] * (double)(count - 1);
         size_t at = (size_t)position - skipped[q];
-        double low = key_value(keys[at]), high = key_value(keys[KGP_MIN(at + 1, kept - 1)]);
+        double low = kgp_key_float(keys[at]), high = kgp_key_float(keys[KGP_MIN(at + 1, kept - 1)]);
         result->quantiles[q] = (float)(low + (high - low) * (position - floor(position)));
     }
     kgp_free(keys);

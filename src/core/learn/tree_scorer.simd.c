@@ -1,0 +1,45 @@
+#include "core/learn/trees.h"
+#include "core/numeric/simd.h"
+
+#define GROUPS 2 /* of LANES rows each, so that one read of a split serves several comparisons */
+#define ROWS ((size_t)GROUPS * LANES)
+
+INLINE Lanes gather(const float *table, IntLanes at)
+{
+#if LANES == 16
+    return _mm512_i32gather_ps((__m512i)at, table, sizeof(float));
+#elif LANES == 8
+    return _mm256_i32gather_ps(table, (__m256i)at, sizeof(float));
+#else
+    return (Lanes){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
+#endif
+}
+
+static void add(const KgpTrees *trees, const float *features, uint32_t width, size_t rows, float *logits)
+{
+    _Alignas(64) float columns[KGP_MAX_TREE_FEATURES][ROWS];
+    for (size_t first = 0; first < rows; first += ROWS) {
+        const size_t count = KGP_MIN(ROWS, rows - first);
+        for (size_t row = 0; row < ROWS; row++)
+            for (uint32_t feature = 0; feature < width; feature++)
+                columns[feature][row] = features[(first + KGP_MIN(row, count - 1)) * width + feature];
+
+        Lanes sums[GROUPS] = {{0}};
+        const float *leaves = trees->leaves.items;
+        for (size_t at = 0; at < trees->splits.count; leaves += (size_t)1 << trees->depth) {
+            IntLanes leaf[GROUPS] = {{0}};
+            for (uint32_t level = 0; level < trees->depth; level++, at++) {
+                KgpSplit split = trees->splits.items[at];
+                for (size_t group = 0; group < GROUPS; group++)
+                    leaf[group] += leaf[group] - (load(columns[split.feature] + group * LANES) > split.threshold);
+            }
+            for (size_t group = 0; group < GROUPS; group++)
+                sums[group] += gather(leaves, leaf[group]);
+        }
+        for (size_t row = 0; row < count; row++)
+            logits[first + row] += sums[row / LANES][row % LANES];
+        kgp_poll();
+    }
+}
+
+const KgpTreeScorer KGP_VARIANT(kgp_tree_scorer) = {add};
