@@ -52,3 +52,9 @@ KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpS
     epoch.seconds = kgp_seconds() - started;
     return epoch;
 }
+
+void kgp_check_trained(const KgpMatrix *vectors)
+{
+    if (!kgp_matrix_is_sane(vectors))
+        kgp_fail(KGP_DIVERGED, "Some vectors grew without bound.");
+}

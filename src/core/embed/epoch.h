@@ -2,8 +2,8 @@
 #ifndef KGP_EPOCH_H
 #define KGP_EPOCH_H
 
-#include "core/base/random.h"
 #include "core/embed/settings.h"
+#include "core/numeric/matrix.h"
 
 typedef struct KgpBlock {
     size_t index;
@@ -30,5 +30,6 @@ static inline KgpStage kgp_epoch_stage(KgpStage all, uint32_t number, uint32_t e
 
 /* number counts from 1. The pool lends scratch space. Fails if the loss is not finite. */
 KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpStage stage);
+void kgp_check_trained(const KgpMatrix *vectors); /* fails unless they are sane */
 
 #endif

@@ -11,11 +11,11 @@
 #define KGP_MAX_WINDOW 32
 
 typedef enum KgpMetric { KGP_L2, KGP_L1 } KgpMetric;
-typedef enum KgpLoss { KGP_SOFTMAX, KGP_MARGIN } KgpLoss;
+typedef enum KgpGraphLoss { KGP_SOFTMAX, KGP_MARGIN } KgpGraphLoss;
 typedef enum KgpTextModel { KGP_DBOW, KGP_DM } KgpTextModel;
 
 typedef struct KgpGraphSettings {
-    KgpLoss loss;
+    KgpGraphLoss loss;
     KgpMetric metric;
     uint32_t negatives;
     float learning_rate, margin;

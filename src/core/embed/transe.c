@@ -31,7 +31,7 @@ typedef struct Trainer {
     Batch *batches; /* by worker */
 } Trainer;
 
-KgpGraphSettings kgp_transe_defaults(KgpLoss loss, KgpMetric metric)
+KgpGraphSettings kgp_transe_defaults(KgpGraphLoss loss, KgpMetric metric)
 {
     if (loss == KGP_SOFTMAX)
         return (KgpGraphSettings){loss, metric, .negatives = 128, .learning_rate = 0.5F, .sharpness = 9};
@@ -46,8 +46,9 @@ uint32_t kgp_transe_default_epochs(const KgpGraphSettings *settings, size_t trip
     return (uint32_t)(settings->loss == KGP_MARGIN ? 10 * epochs : epochs);
 }
 
-KgpSpace kgp_transe_start(KgpPool *pool, const KgpSettings *settings, uint32_t entities, uint32_t relations)
+KgpSpace kgp_transe_start(KgpPool *pool, const KgpSettings *settings, const KgpInputs *inputs)
 {
+    uint32_t entities = kgp_dictionary_count(&inputs->entities), relations = kgp_dictionary_count(&inputs->relations);
     KgpSpace space = {settings->graph.metric, kgp_matrix(pool, entities, settings->dimensions),
                       kgp_matrix(pool, relations, settings->dimensions)};
     KgpRandom random = kgp_random(settings->seed, 0);
@@ -55,6 +56,13 @@ KgpSpace kgp_transe_start(KgpPool *pool, const KgpSettings *settings, uint32_t e
     kgp_matrix_randomize(&space.entities, &random, radius);
     kgp_matrix_randomize(&space.relations, &random, radius);
     return space;
+}
+
+void kgp_transe_finish(KgpPool *pool, KgpSpace *space)
+{
+    kgp_check_trained(&space->entities);
+    kgp_check_trained(&space->relations);
+    kgp_space_finish(pool, space);
 }
 
 static void train_margin_block(void *argument, KgpBlock *block)

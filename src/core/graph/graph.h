@@ -17,12 +17,12 @@
 
 typedef struct KgpGraph {
     uint32_t entities, roles, facts;
-    KgpSparse about;        /* entity → the roles of the facts whose other end it is; a position is a fact's number */
-    uint32_t *fact_other;   /* by fact */
-    KgpSparse holders;      /* fact → the entities that have it, ascending */
-    KgpSparse held;         /* entity → its facts, with those of one role together */
-    KgpSparse by_role;      /* role → its facts, ascending */
-    uint32_t *role_triples; /* by role */
+    KgpSparse about;      /* entity → the roles of the facts whose other end it is; a position is a fact's number */
+    uint32_t *fact_other; /* by fact */
+    KgpSparse holders;    /* fact → the entities that have it, ascending */
+    uint32_t *degrees;    /* by entity */
+    KgpSparse by_role;    /* role → its facts, ascending */
+    uint32_t *relation_triples; /* by relation */
 } KgpGraph;
 
 KgpGraph kgp_graph(KgpPool *pool, const KgpTriples *sorted, uint32_t entities, uint32_t relations);
@@ -39,7 +39,7 @@ static inline uint32_t kgp_fact_count(const KgpGraph *graph, uint32_t fact)
 
 static inline uint32_t kgp_degree(const KgpGraph *graph, uint32_t entity)
 {
-    return (uint32_t)(graph->held.ends.items[entity] - kgp_sparse_start(&graph->held, entity));
+    return graph->degrees[entity];
 }
 
 /* How many entities have some fact with the role. */
@@ -62,6 +62,23 @@ static inline KgpSparseRow kgp_others(const KgpGraph *graph, uint32_t entity, ui
 {
     uint32_t mirror = kgp_find_fact(graph, kgp_role_reversed(role), entity);
     return mirror == KGP_NONE ? (KgpSparseRow){0} : kgp_sparse_row(&graph->holders, mirror);
+}
+
+/* An entity's own facts come in groups, one for each of its roles. */
+typedef struct KgpGroup {
+    uint32_t role;
+    KgpSparseRow others;
+} KgpGroup;
+
+static inline uint32_t kgp_group_count(const KgpGraph *graph, uint32_t entity)
+{
+    return (uint32_t)kgp_sparse_row(&graph->about, entity).count;
+}
+
+static inline KgpGroup kgp_group(const KgpGraph *graph, uint32_t entity, uint32_t number)
+{
+    uint32_t mirror = (uint32_t)kgp_sparse_start(&graph->about, entity) + number;
+    return (KgpGroup){kgp_role_reversed(kgp_fact_role(graph, mirror)), kgp_sparse_row(&graph->holders, mirror)};
 }
 
 static inline bool kgp_has_fact(const KgpGraph *graph, uint32_t entity, uint32_t role, uint32_t other)

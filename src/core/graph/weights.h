@@ -24,7 +24,7 @@ static inline float kgp_fact_weight(const KgpGraph *graph, KgpWeighting weightin
         return 1 + logf(1 + count);
     float ends = (float)kgp_sparse_row(&graph->by_role, kgp_fact_role(graph, fact)).count;
     float rarity = logf(1 + ((float)graph->entities - ends + 0.5F) / (ends + 0.5F));
-    float length = (float)kgp_degree(graph, graph->fact_other[fact]) * graph->entities / graph->held.ids.count;
+    float length = (float)kgp_degree(graph, graph->fact_other[fact]) * graph->entities / graph->holders.ids.count;
     return 1 + rarity * count * (weighting.k1 + 1) / (count + weighting.k1 * (1 - weighting.b + weighting.b * length));
 }
 

@@ -5,14 +5,15 @@
 #include "core/embed/par2vec.h"
 #include "core/embed/space.h"
 #include "core/graph/graph.h"
-#include "core/model/inputs.h"
+#include "core/graph/inputs.h"
+#include "core/predict/fit.h"
+#include "core/predict/novelty.h"
 
 typedef struct KgpModel KgpModel;
 
 typedef struct KgpMethod {
-    const char *name;
     /* Fills in the space, the history and, if it reads text, whatever the other two functions need. */
-    void (*train)(KgpModel *model);
+    void (*train)(KgpModel *model, KgpStage stage);
     /* These are NULL for a method that reads no text. */
     void (*archive_text)(const KgpArchive *archive, KgpModel *model);
     /* Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. */
@@ -23,10 +24,11 @@ extern const KgpMethod kgp_transe_method, kgp_kade_method;
 
 /* The host loads a stored model a section at a time, as functions need them. */
 typedef enum KgpSection {
-    KGP_VECTORS = 1,   /* inputs.entities, inputs.relations, labels, space */
-    KGP_GRAPH = 2,     /* inputs.triples, graph */
-    KGP_TEXT = 4,      /* inputs.lexicon, and what the method needs to embed a text */
-    KGP_DOCUMENTS = 8, /* inputs.documents.owners, document_vectors */
+    KGP_VECTORS = 1,    /* inputs.entities, inputs.relations, labels, space */
+    KGP_GRAPH = 2,      /* inputs.triples, graph */
+    KGP_TEXT = 4,       /* inputs.lexicon, and what the method needs to embed a text */
+    KGP_DOCUMENTS = 8,  /* document_vectors, document_owners */
+    KGP_PREDICTOR = 16, /* the texts and names in inputs, knowledge, rankers; needs the graph and the text */
 } KgpSection;
 
 struct KgpModel {
@@ -39,16 +41,25 @@ struct KgpModel {
     KgpGraph graph;
     KgpPar2vec par2vec;
     KgpMatrix document_vectors; /* each is what embed gives; zero where it gives nothing */
+    uint32_t *document_owners;
     KgpHistory history;
+
+    bool has_predictor; /* the method auto, on top of a method that reads text */
+    KgpKnowledge knowledge;
+    KgpRankers rankers;
+    KgpNoveltyModel novelty; /* its lesson is stored apart, since it changes without the rest */
+    KgpHeldOut held_out;
 };
 
-/* Trains on finished inputs. Fails, and never leaves a vector that is not sane. */
-void kgp_model_train(KgpModel *model);
+/* Finishes the inputs and trains on them. It fails rather than leave a vector that is not sane. */
+void kgp_model_train(KgpModel *model, KgpStemmer stemmer);
 /* Saves or loads those parts of the sections that are not vectors in rows. */
 void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections);
 
+const float *kgp_model_embed(KgpPool *pool, const KgpModel *model,
+                             KgpSparseRow tokens); /* NULL with nothing to go on */
+
 /* For methods. */
-void kgp_model_run_epoch(KgpModel *model, const KgpPass *pass, uint32_t number, KgpStage stage);
 void kgp_model_embed_documents(KgpModel *model, KgpStage stage);
 
 static inline uint32_t kgp_model_entities(const KgpModel *model)

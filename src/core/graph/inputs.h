@@ -5,6 +5,7 @@
 #ifndef KGP_INPUTS_H
 #define KGP_INPUTS_H
 
+#include "core/base/sort.h"
 #include "core/graph/triples.h"
 #include "core/text/lexicon.h"
 
@@ -26,6 +27,9 @@ typedef struct KgpInputs {
     KgpStrings bodies;       /* until finished */
     KgpLexicon lexicon;
     KgpSparse corpus; /* by document */
+    /* After kgp_inputs_read_names: the tokens of each label, or of the key of an entity that has none. */
+    KgpSparse names;
+    KgpIds name_owners; /* ascending */
 } KgpInputs;
 
 KgpInputs kgp_inputs(KgpPool *pool);
@@ -34,5 +38,27 @@ void kgp_inputs_add_triple(KgpInputs *inputs, KgpText head, KgpText relation, Kg
 void kgp_inputs_add_label(KgpInputs *inputs, KgpText entity, KgpText label);
 void kgp_inputs_add_document(KgpInputs *inputs, KgpText entity, KgpText body, KgpText doc_id);
 void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer);
+void kgp_inputs_read_names(KgpInputs *inputs, KgpStemmer stemmer);
+/* The tokens and owners of the documents and names. The entities and the lexicon are loaded already. */
+void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs);
+
+/* The positions of an entity's texts, in a list of ascending owners. */
+typedef struct KgpRange {
+    uint32_t first, end;
+} KgpRange;
+
+static inline KgpRange kgp_owned_by(const KgpIds *owners, uint32_t entity)
+{
+    return (KgpRange){(uint32_t)kgp_lower_bound(owners->items, owners->count, entity),
+                      (uint32_t)kgp_lower_bound(owners->items, owners->count, entity + 1)};
+}
+
+/* Empty if the entity has none. */
+static inline KgpSparseRow kgp_main_name(const KgpInputs *inputs, uint32_t entity)
+{
+    size_t at = kgp_lower_bound(inputs->name_owners.items, inputs->name_owners.count, entity);
+    bool found = at < inputs->name_owners.count && inputs->name_owners.items[at] == entity;
+    return found ? kgp_sparse_row(&inputs->names, (uint32_t)at) : (KgpSparseRow){0};
+}
 
 #endif

@@ -1,6 +1,4 @@
-#include "core/model/inputs.h"
-
-#include "core/base/sort.h"
+#include "core/graph/inputs.h"
 
 KgpInputs kgp_inputs(KgpPool *pool)
 {
@@ -110,4 +108,44 @@ void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer)
     kgp_free(inputs->bodies.bytes.items);
     kgp_free(inputs->bodies.ends.items);
     inputs->bodies = (KgpStrings){.pool = inputs->pool};
+}
+
+static void add_name(KgpInputs *inputs, KgpStemmer stemmer, uint32_t entity, KgpText name)
+{
+    kgp_lexicon_learn(&inputs->lexicon, stemmer, name, &inputs->names);
+    KGP_PUSH(inputs->pool, inputs->name_owners, entity);
+    kgp_poll();
+}
+
+void kgp_inputs_read_names(KgpInputs *inputs, KgpStemmer stemmer)
+{
+    inputs->names = kgp_sparse(inputs->pool);
+    for (uint32_t entity = 0; entity < kgp_dictionary_count(&inputs->entities); entity++) {
+        KgpRange labels = kgp_owned_by(&inputs->labels.owners, entity);
+        if (labels.first == labels.end)
+            add_name(inputs, stemmer, entity, kgp_dictionary_key(&inputs->entities, entity));
+        for (uint32_t i = labels.first; i < labels.end; i++)
+            add_name(inputs, stemmer, entity, kgp_strings_at(&inputs->labels.texts, i));
+    }
+}
+
+static void archive_owned(const KgpArchive *archive, const char *name, const KgpInputs *inputs, KgpSparse *texts,
+                          KgpIds *owners, bool allows_surplus)
+{
+    KGP_ARCHIVE_LIST(archive, name, "owners", *owners);
+    for (uint32_t i = 0, before = 0; i < owners->count; before = owners->items[i++])
+        kgp_require(owners->items[i] >= before && (owners->items[i] < kgp_dictionary_count(&inputs->entities) ||
+                                                   (allows_surplus && owners->items[i] == KGP_NONE)),
+                    name);
+    kgp_archive_sparse(archive, name, texts, owners->count, KGP_NONE, false);
+    uint32_t highest = 0;
+    for (size_t i = 0; i < texts->ids.count; i++)
+        highest = KGP_MAX(highest, kgp_token_word(texts->ids.items[i]));
+    kgp_require(texts->ids.count == 0 || highest < kgp_dictionary_count(&inputs->lexicon.words), name);
+}
+
+void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs)
+{
+    archive_owned(archive, "documents", inputs, &inputs->corpus, &inputs->documents.owners, true);
+    archive_owned(archive, "names", inputs, &inputs->names, &inputs->name_owners, false);
 }

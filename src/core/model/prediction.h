@@ -1,0 +1,29 @@
+/* Predicts a new entity's facts in the best way that a model has, for one text or for many on all threads. */
+#ifndef KGP_PREDICTION_H
+#define KGP_PREDICTION_H
+
+#include "core/model/model.h"
+
+typedef struct KgpPredicted {
+    uint32_t role, other;
+    float probability; /* NaN, and the evidence missing, for a model without the predictor */
+    KgpText evidence;
+} KgpPredicted;
+
+/* One new text. The caller fills in the first part. */
+typedef struct KgpCase {
+    KgpDescription description;
+    KgpText body;       /* what the description was read from; missing if no evidence is wanted */
+    KgpRequest request; /* with a k of 0, nothing is predicted */
+    /* Facts are predicted if the probability of being new is at least this. With NaN, novelty is not judged. */
+    float novelty_threshold;
+
+    KgpVerdict verdict;
+    KgpPredicted *facts; /* best first */
+    size_t count;
+} KgpCase;
+
+/* The results are in the pool. */
+void kgp_model_predict(KgpPool *pool, const KgpModel *model, KgpCase *cases, size_t count, int threads);
+
+#endif

@@ -1,0 +1,13 @@
+/*
+ * The second pass's clues. The first pass's likeliest facts, and the entities that the text names, tie the new entity
+ * to the graph. From these anchors it follows the graph's rules, and polls the siblings that share them.
+ */
+#ifndef KGP_ANCHORS_H
+#define KGP_ANCHORS_H
+
+#include "core/predict/clues.h"
+
+/* Takes the first pass's logit for each candidate, and replaces the candidates by the second pass's. */
+void kgp_follow_anchors(KgpClues *clues, const float *logits);
+
+#endif

@@ -1,0 +1,20 @@
+/* Trains the predictor's rankers, and measures them on entities that they have not seen. */
+#ifndef KGP_FIT_H
+#define KGP_FIT_H
+
+#include "core/predict/predictor.h"
+#include "core/predict/scorecard.h"
+
+#define KGP_HELD_OUT_K 10
+
+/* Means over the held-out entities, at KGP_HELD_OUT_K. All NaN if there were none. */
+typedef struct KgpHeldOut {
+    uint32_t entities;
+    KgpMeans scores;
+    KgpMeans baseline; /* of always answering with the commonest facts */
+} KgpHeldOut;
+
+KgpRankers kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
+                           KgpStage stage, KgpHeldOut *held_out);
+
+#endif

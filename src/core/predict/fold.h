@@ -1,0 +1,27 @@
+/* The training data as it would be without some entities, so that they can be tried as new ones. */
+#ifndef KGP_FOLD_H
+#define KGP_FOLD_H
+
+#include "core/predict/knowledge.h"
+
+/* It points into itself, so it stays where it was made. Ids are the same as in the whole. */
+typedef struct KgpFold {
+    bool *removed; /* by entity */
+    KgpInputs inputs;
+    KgpGraph graph;
+    KgpSpace space;
+    KgpPar2vec par2vec;
+    KgpKnowledge knowledge;
+} KgpFold;
+
+/* Returns a document's tokens as the fold should have them, or no ids to leave it out. */
+typedef KgpSparseRow (*KgpDocumentEdit)(void *context, uint32_t document, KgpSparseRow tokens);
+
+/* Takes out the entities with their triples, texts and names. The caller builds the knowledge. edit may be NULL. */
+KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entities, size_t count, KgpDocumentEdit edit,
+                  void *context);
+
+/* The entities that have a text with words in it and, if asked, a triple. In random order. */
+KgpIds kgp_described_entities(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *needs_triple, KgpRandom *random);
+
+#endif

@@ -1,0 +1,64 @@
+#include "core/predict/knowledge.h"
+
+#include "core/base/parallel.h"
+#include "core/predict/rules.h"
+
+typedef struct Building {
+    KgpPool *pool;
+    KgpKnowledge *knowledge;
+    bool counts;
+} Building;
+
+static void build_half(void *argument, size_t task, int worker)
+{
+    KgpPool *pool = ((Building *)argument)->pool;
+    KgpKnowledge *knowledge = ((Building *)argument)->knowledge;
+    if (task == 0) {
+        knowledge->texts = kgp_text_index(pool, knowledge->inputs);
+        return;
+    }
+    knowledge->mentions = kgp_index_names(pool, knowledge->inputs, knowledge->graph);
+    if (!((Building *)argument)->counts)
+        return;
+    kgp_count_mentions(pool, &knowledge->mentions);
+    knowledge->rules = kgp_learn_rules(pool, &knowledge->mentions);
+}
+
+void kgp_knowledge_index(KgpPool *pool, KgpKnowledge *knowledge, int threads)
+{
+    kgp_parallel(threads, 2, build_half, &(Building){pool, knowledge, false});
+}
+
+void kgp_knowledge_build(KgpPool *pool, KgpKnowledge *knowledge, const KgpSettings *settings, KgpStage stage)
+{
+    kgp_stage_progress(stage, "indexing", 0, 1);
+    kgp_parallel(settings->threads, 2, build_half, &(Building){pool, knowledge, true});
+    knowledge->profiler = kgp_profiler_fit(pool, &knowledge->texts, knowledge->graph, settings->seed, settings->threads,
+                                           kgp_substage(stage, 0.2, 1));
+}
+
+void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge)
+{
+    kgp_archive_text_index(archive, &knowledge->texts, knowledge->inputs);
+    kgp_archive_mention_model(archive, &knowledge->mentions, knowledge->inputs, knowledge->graph);
+    kgp_archive_rates(archive, "rules", &knowledge->rules, knowledge->graph->roles);
+    kgp_archive_profiler(archive, &knowledge->profiler, knowledge->graph);
+}
+
+bool kgp_has_substance(const KgpKnowledge *knowledge, KgpDescription description, const KgpNeighbours *neighbours,
+                       const KgpMentions *mentions)
+{
+    for (size_t i = 0; i < neighbours->vector.count; i++) {
+        uint32_t feature = neighbours->vector.ids[i];
+        if (kgp_feature_word(&knowledge->texts, feature) != KGP_NONE &&
+            kgp_sparse_row(&knowledge->texts.postings, feature).count)
+            return true;
+    }
+    for (size_t i = 0; i < mentions->count; i++) {
+        const KgpMention *mention = &mentions->items[i];
+        for (uint32_t j = 0; j < mention->length && !mention->in_label; j++)
+            if (!kgp_token_is_stop(&knowledge->inputs->lexicon, description.text.ids[mention->start + j]))
+                return true;
+    }
+    return false;
+}

@@ -1,0 +1,33 @@
+/* Everything that the predictor counts or indexes from a graph and its texts. The learned rankers are not part of it.
+ */
+#ifndef KGP_KNOWLEDGE_H
+#define KGP_KNOWLEDGE_H
+
+#include "core/embed/par2vec.h"
+#include "core/embed/space.h"
+#include "core/predict/mentions.h"
+#include "core/predict/neighbours.h"
+#include "core/predict/profile.h"
+
+typedef struct KgpKnowledge {
+    const KgpInputs *inputs;
+    const KgpGraph *graph;
+    const KgpSpace *space;
+    const KgpPar2vec *par2vec;
+    /* Built from the first two. */
+    KgpTextIndex texts;
+    KgpMentionModel mentions;
+    KgpRates rules;
+    KgpProfiler profiler;
+} KgpKnowledge;
+
+void kgp_knowledge_index(KgpPool *pool, KgpKnowledge *knowledge, int threads); /* only enough to find texts and names */
+void kgp_knowledge_build(KgpPool *pool, KgpKnowledge *knowledge, const KgpSettings *settings, KgpStage stage);
+void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge);
+
+/* Whether a description gives anything to go on: a word that some known text has, or a name that is more than stop
+ * words. */
+bool kgp_has_substance(const KgpKnowledge *knowledge, KgpDescription description, const KgpNeighbours *neighbours,
+                       const KgpMentions *mentions);
+
+#endif
