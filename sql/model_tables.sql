@@ -15,6 +15,11 @@ CREATE TABLE @.model_store (
     documents integer NOT NULL,
     loss real,
     seconds real NOT NULL,
+    held_out_entities integer NOT NULL,
+    held_out_precision real,
+    held_out_recall real,
+    baseline_precision real,
+    baseline_recall real,
     trained_by text NOT NULL DEFAULT current_user,
     trained_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
@@ -58,6 +63,7 @@ ALTER TABLE @.array_store ALTER bytes SET STORAGE external;
 
 CREATE VIEW @.models AS
 SELECT name AS model, method, dim, entities, relations, triples, documents, loss, seconds,
+       held_out_entities, held_out_precision, held_out_recall, baseline_precision, baseline_recall,
        options::text, trained_by, trained_at, version::text
 FROM @.model_store;
 COMMENT ON VIEW @.models IS 'the models in this workspace';

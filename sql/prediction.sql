@@ -6,3 +6,33 @@ CREATE FUNCTION predict_triples(model text, body text, k integer DEFAULT 10, lab
 RETURNS TABLE (rank integer, direction text, relation text, other text, label text, probability real, evidence text)
 AS 'MODULE_PATHNAME', 'kgp_predict_triples' LANGUAGE c STABLE PARALLEL RESTRICTED COST 20000 ROWS 10;
 COMMENT ON FUNCTION predict_triples IS 'the likeliest triples of the entity that a text describes';
+
+CREATE FUNCTION classify_novelty(model text, body text, label text DEFAULT NULL, OUT is_novel boolean,
+                                 OUT probability real, OUT best_match text, OUT similarity real, OUT match_label text)
+AS 'MODULE_PATHNAME', 'kgp_classify_novelty' LANGUAGE c STABLE PARALLEL RESTRICTED COST 10000;
+COMMENT ON FUNCTION classify_novelty IS 'whether a text describes a new entity, and the known one that fits it best';
+
+CREATE FUNCTION train_novelty(model text, examples text, options jsonb DEFAULT '{}', OUT examples integer,
+                              OUT novel integer, OUT too_little_text integer, OUT accuracy_before real,
+                              OUT accuracy real)
+AS 'MODULE_PATHNAME', 'kgp_train_novelty' LANGUAGE c COST 1000000;
+COMMENT ON FUNCTION train_novelty IS 'improves classify_novelty from examples, which replace any earlier ones';
+
+CREATE FUNCTION propose(model text, documents text, options jsonb DEFAULT '{}', OUT documents bigint, OUT new bigint,
+                        OUT known bigint, OUT too_little_text bigint, OUT triples bigint, OUT seconds real)
+AS 'MODULE_PATHNAME', 'kgp_propose' LANGUAGE c COST 1000000;
+COMMENT ON FUNCTION propose IS 'gives each document a verdict and, if it is new, triples; see proposed_triples';
+
+CREATE FUNCTION judge_triple(model text, head text, relation text, tail text, accepted boolean,
+                             reviewer text DEFAULT NULL) RETURNS boolean
+AS 'MODULE_PATHNAME', 'kgp_judge_triple' LANGUAGE c;
+COMMENT ON FUNCTION judge_triple IS 'accepts or rejects a triple, or with NULL withdraws that; true if it was proposed';
+
+CREATE FUNCTION evaluate_entities(model text, documents text, triples text, k integer DEFAULT 10,
+                                  options jsonb DEFAULT '{}', OUT documents bigint, OUT already_known bigint,
+                                  OUT without_truth bigint, OUT triple_precision double precision,
+                                  OUT triple_recall double precision, OUT baseline_precision double precision,
+                                  OUT baseline_recall double precision, OUT calibration_error double precision,
+                                  OUT brier double precision)
+AS 'MODULE_PATHNAME', 'kgp_evaluate_entities' LANGUAGE c STABLE COST 1000000;
+COMMENT ON FUNCTION evaluate_entities IS 'scores predict_triples on new entities whose true triples are known';

@@ -9,7 +9,7 @@ CREATE FUNCTION _workspace_script() RETURNS text LANGUAGE plpgsql IMMUTABLE SET 
 BEGIN
     RETURN 'CREATE TABLE @.kgpredict_workspace (format integer PRIMARY KEY);
             COMMENT ON TABLE @.kgpredict_workspace IS ''marks this schema as a workspace, and gives its format'';'
-        || kgpredict._model_script() || kgpredict._review_script();
+        || kgpredict._model_script() || kgpredict._proposal_script() || kgpredict._review_script();
 END $$;
 COMMENT ON FUNCTION _workspace_script IS 'internal: the statements that make a workspace';
 

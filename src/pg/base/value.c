@@ -20,6 +20,11 @@ KgpValue kgp_text_value(KgpText utf8)
     return utf8.bytes ? kgp_value(TEXTOID, PointerGetDatum(to_server(utf8))) : kgp_null_value(TEXTOID);
 }
 
+KgpValue kgp_optional_text_value(KgpText utf8)
+{
+    return utf8.length ? kgp_text_value(utf8) : kgp_null_value(TEXTOID);
+}
+
 KgpValue kgp_cstring_value(const char *string)
 {
     return string ? kgp_value(TEXTOID, CStringGetTextDatum(string)) : kgp_null_value(TEXTOID);

@@ -57,6 +57,7 @@ static inline KgpValue kgp_double_value(double value)
 }
 
 KgpValue kgp_text_value(KgpText utf8);          /* a missing text becomes NULL */
+KgpValue kgp_optional_text_value(KgpText utf8); /* and here an empty one too */
 KgpValue kgp_cstring_value(const char *string); /* in the database's encoding; NULL becomes NULL */
 KgpValue kgp_bytea_value(const void *bytes, size_t length);
 KgpValue kgp_real_array_value(const float *values, int count);

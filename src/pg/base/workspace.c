@@ -70,12 +70,12 @@ Oid kgp_workspace_table(const char *workspace, const char *table)
     return found;
 }
 
-static void lock_text(const char *text)
+static void lock_text(const char *text, LOCKMODE mode)
 {
     uint64 hash = kgp_text_hash(kgp_text(text));
     LOCKTAG tag;
     SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, (uint32)(hash >> 32), (uint32)hash, LOCK_CLASS);
-    LockAcquire(&tag, ExclusiveLock, false, false);
+    LockAcquire(&tag, mode, false, false);
     AcceptInvalidationMessages(); /* see what the last holder created */
 }
 
@@ -84,7 +84,7 @@ static bool create_workspace(const char *workspace, const char *owner)
     PreventCommandIfReadOnly("kgpredict");
     if (OidIsValid(find_table(workspace, MARKER_TABLE)))
         return false;
-    lock_text(workspace);
+    lock_text(workspace, ExclusiveLock);
     if (OidIsValid(find_table(workspace, MARKER_TABLE)))
         return false;
     kgp_execute(workspace, "SELECT kgpredict._build_workspace($1, $2, $3)",
@@ -97,12 +97,22 @@ void kgp_workspace_ensure(const char *workspace)
     create_workspace(workspace, GetUserNameFromId(GetUserId(), false));
 }
 
-void kgp_lock_name(KgpName name, Oid table)
+static void lock_name(KgpName name, Oid table, LOCKMODE mode)
 {
     PreventCommandIfReadOnly("kgpredict");
     if (pg_class_aclcheck(table, GetUserId(), ACL_INSERT) != ACLCHECK_OK)
         aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, get_rel_name(table));
-    lock_text(psprintf("%u %s", table, name.name));
+    lock_text(psprintf("%u %s", table, name.name), mode);
+}
+
+void kgp_lock_name(KgpName name, Oid table)
+{
+    lock_name(name, table, ExclusiveLock);
+}
+
+void kgp_share_name(KgpName name, Oid table)
+{
+    lock_name(name, table, ShareLock);
 }
 
 void kgp_report_missing(KgpName name, const char *table)

@@ -19,6 +19,7 @@ void kgp_workspace_ensure(const char *workspace); /* creates it on first use */
 
 /* Holds the name against other writers until the transaction ends. The caller must be able to insert into the table. */
 void kgp_lock_name(KgpName name, Oid table);
+void kgp_share_name(KgpName name, Oid table); /* holds it only against kgp_lock_name */
 
 /* The error for a name that the table's "name" column lacks. */
 _Noreturn void kgp_report_missing(KgpName name, const char *table);

@@ -66,14 +66,17 @@ KgpSparseRow kgp_tokenize(KgpPool *pool, const KgpOpenModel *open, KgpText text)
     return kgp_sparse_row(&corpus, 0);
 }
 
-const float *kgp_embed_text(KgpPool *pool, const KgpOpenModel *open, KgpText text)
+KgpDescription kgp_describe(KgpPool *pool, const KgpOpenModel *open, KgpText body, KgpText label)
 {
-    const KgpModel *model = open->model;
-    float *vector = KGP_NEW(pool, float, kgp_padded(model->settings.dimensions));
-    if (!model->method->embed(pool, model, kgp_tokenize(pool, open, text), vector))
-        return NULL;
-    kgp_require(kgp_all_within(vector, model->settings.dimensions, KGP_SANE_BOUND), "word vectors");
-    return vector;
+    return (KgpDescription){kgp_tokenize(pool, open, body), kgp_tokenize(pool, open, label)};
+}
+
+void kgp_require_predictor(const KgpOpenModel *open, const char *feature)
+{
+    if (!open->model->has_predictor)
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("model \"%s\" has no probabilities, which %s needs", kgp_full_name(open->name), feature),
+                errhint("Train with documents and the method auto."));
 }
 
 KgpValue kgp_entity_value(const KgpModel *model, uint32_t entity)

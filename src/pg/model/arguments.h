@@ -15,8 +15,9 @@ uint32_t kgp_direction_argument(FunctionCallInfo fcinfo, int number);
 KgpRoleFilter kgp_filter_arguments(FunctionCallInfo fcinfo, int relation_number, const KgpOpenModel *open);
 const float *kgp_embedding_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
 
-KgpSparseRow kgp_tokenize(KgpPool *pool, const KgpOpenModel *open, KgpText text);   /* a missing text has no tokens */
-const float *kgp_embed_text(KgpPool *pool, const KgpOpenModel *open, KgpText text); /* NULL with nothing to go on */
+KgpSparseRow kgp_tokenize(KgpPool *pool, const KgpOpenModel *open, KgpText text); /* a missing text has no tokens */
+KgpDescription kgp_describe(KgpPool *pool, const KgpOpenModel *open, KgpText body, KgpText label);
+void kgp_require_predictor(const KgpOpenModel *open, const char *feature);
 
 KgpValue kgp_entity_value(const KgpModel *model, uint32_t entity); /* these two give NULL for KGP_NONE */
 KgpValue kgp_label_value(const KgpModel *model, uint32_t entity);
@@ -27,5 +28,10 @@ KgpValue kgp_direction_value(uint32_t role);
 #define KGP_FACT_VALUES(model, role, other)                                                     \
     kgp_direction_value(role), kgp_relation_value(model, role), kgp_entity_value(model, other), \
         kgp_label_value(model, other)
+
+/* The columns probability, best_match, similarity and match_label. */
+#define KGP_VERDICT_VALUES(model, verdict)                                           \
+    kgp_real_value((verdict).probability), kgp_entity_value(model, (verdict).match), \
+        kgp_real_value((verdict).similarity), kgp_label_value(model, (verdict).match)
 
 #endif

@@ -10,7 +10,8 @@
 KGP_FUNCTION(kgp_embed)
 {
     KgpOpenModel open = kgp_model_argument(fcinfo, KGP_TEXT);
-    const float *vector = kgp_embed_text(kgp_call_pool(), &open, kgp_text_argument(fcinfo, 1));
+    KgpPool *pool = kgp_call_pool();
+    const float *vector = kgp_model_embed(pool, open.model, kgp_tokenize(pool, &open, kgp_text_argument(fcinfo, 1)));
     if (!vector)
         PG_RETURN_NULL();
     return kgp_vector_value(vector, open.model->settings.dimensions).datum;
@@ -23,15 +24,13 @@ KGP_FUNCTION(kgp_entity_embedding)
     return kgp_vector_value(kgp_row(entities, kgp_entity_argument(fcinfo, 1, &open)), entities->columns).datum;
 }
 
-KGP_FUNCTION(kgp_similar_entities)
+KGP_FUNCTION(kgp_similar_entities_to_text)
 {
-    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_TEXT | KGP_DOCUMENTS);
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_TEXT);
+    open = kgp_open_model(open.name, open.model->has_predictor ? KGP_PREDICTOR : KGP_DOCUMENTS);
     KgpPool *pool = kgp_call_pool();
-    size_t k = kgp_limit_argument(fcinfo, 2, "k");
-    const float *vector = kgp_embed_text(pool, &open, kgp_text_argument(fcinfo, 1));
-    if (!vector)
-        return kgp_result_empty(fcinfo);
-    KgpTopK top = kgp_nearest_vectors(pool, open.model, vector, k);
+    KgpTopK top = kgp_similar_entities(pool, open.model, kgp_tokenize(pool, &open, kgp_text_argument(fcinfo, 1)),
+                                       kgp_limit_argument(fcinfo, 2, "k"));
 
     KgpResult result = kgp_result_begin(fcinfo);
     for (uint32_t i = 0; i < top.best.count; i++) {

@@ -18,6 +18,7 @@ typedef struct Loaded {
     const char *method, *language;
     KgpValue parts;
     uint32_t entities, relations, documents;
+    uint64 triples;
 } Loaded;
 
 /* Everything that decides which rows a query sees, and whether the caller may see them. */
@@ -86,27 +87,28 @@ static const char *keep_string(KgpPool *pool, const char *string)
 
 static Loaded *load_header(KgpName name, KgpPool *pool)
 {
-    enum { METHOD, OPTIONS, PARTS, ENTITIES, RELATIONS, DOCUMENTS, COLUMNS };
+    enum { METHOD, OPTIONS, PARTS, ENTITIES, RELATIONS, DOCUMENTS, TRIPLES, COLUMNS };
     KgpValue row[COLUMNS];
-    kgp_require(kgp_query_row((KgpQuery){name.workspace,
-                                         "SELECT method, options, parts::uuid[], entities, relations, documents "
-                                         "FROM @.model_store WHERE name = $1",
-                                         KGP_VALUES(kgp_cstring_value(name.name)), "tjxiii"},
-                              row),
-                "models");
+    kgp_require(
+        kgp_query_row((KgpQuery){name.workspace,
+                                 "SELECT method, options, parts::uuid[], entities, relations, documents, triples "
+                                 "FROM @.model_store WHERE name = $1",
+                                 KGP_VALUES(kgp_cstring_value(name.name)), "tjxiiil"},
+                      row),
+        "models");
     Loaded *loaded = KGP_NEW(pool, Loaded, 1);
     loaded->method = keep_string(pool, TextDatumGetCString(row[METHOD].datum));
     loaded->entities = DatumGetInt32(row[ENTITIES].datum);
     loaded->relations = DatumGetInt32(row[RELATIONS].datum);
     loaded->documents = DatumGetInt32(row[DOCUMENTS].datum);
+    loaded->triples = DatumGetInt64(row[TRIPLES].datum);
     kgp_require(loaded->entities - 1 < KGP_MAX_ENTITIES && loaded->relations - 1 < KGP_MAX_RELATIONS &&
                     loaded->documents <= KGP_MAX_STRINGS,
                 "counts");
     const void *parts = DatumGetPointer(row[PARTS].datum);
     loaded->parts = kgp_value(UUIDARRAYOID, PointerGetDatum(kgp_duplicate(pool, parts, VARSIZE(parts), 1)));
 
-    loaded->model =
-        (KgpModel){pool, kgp_find_method(loaded->method, loaded->documents > 0), .inputs = kgp_inputs(pool)};
+    loaded->model = kgp_new_model(pool, loaded->method, loaded->documents > 0);
     KgpOptions options = kgp_options(row[OPTIONS]);
     loaded->language = keep_string(pool, kgp_read_settings(&options, &loaded->model));
     return loaded;
@@ -186,10 +188,11 @@ static void load_documents(const char *workspace, Loaded *loaded, KgpPool *scrat
     Rows rows =
         read_vectors(workspace, loaded, scratch, "entity_position FROM @.document_store", "iVI", loaded->documents);
     model->document_vectors = rows.vectors;
+    model->document_owners = KGP_NEW(model->pool, uint32_t, rows.count);
     for (uint32_t position = 0, before = 0; position < rows.count; position++) {
         uint32_t owner = rows.owners.items[rows.arrival[position] - 1];
         kgp_require(owner >= before && (owner < loaded->entities || owner == KGP_NONE), "documents");
-        KGP_PUSH(model->pool, model->inputs.documents.owners, before = owner);
+        model->document_owners[position] = before = owner;
     }
 }
 
@@ -204,6 +207,7 @@ static void load_sections(const char *workspace, Loaded *loaded, unsigned sectio
     KgpPartStore store = {workspace, loaded->parts};
     KgpArchive archive = kgp_loading_archive(&store, loaded->model.pool);
     kgp_archive_model(&archive, &loaded->model, sections);
+    kgp_require(!(sections & KGP_GRAPH) || loaded->model.inputs.triples.count == loaded->triples, "triples");
     loaded->sections |= sections;
 }
 
@@ -219,6 +223,10 @@ KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
                 errdetail("It was trained on the graph alone, with method %s.", loaded->method),
                 errhint("Train with documents, and the method auto or kade."));
+    if (sections & KGP_PREDICTOR)
+        sections |= KGP_GRAPH | KGP_TEXT;
+    if (!loaded->model.has_predictor)
+        sections &= ~KGP_PREDICTOR;
     unsigned missing = (sections | KGP_VECTORS) & ~loaded->sections;
     if (missing) {
         cached->changing = true;
@@ -226,4 +234,16 @@ KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
         cached->changing = false;
     }
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
+}
+
+KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections)
+{
+    Oid locked = kgp_workspace_table(name.workspace, table);
+    if (OidIsValid(locked))
+        kgp_lock_name(name, locked);
+    CommandCounterIncrement();
+    PushActiveSnapshot(GetTransactionSnapshot());
+    KgpOpenModel open = kgp_open_model(name, sections);
+    PopActiveSnapshot();
+    return open;
 }

@@ -15,6 +15,10 @@ typedef struct KgpOpenModel {
 /* The vectors are always loaded. Asking for text or documents is an error if the model has none. */
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections);
 
+/* For a writer: locks the name for one of the tables in store.h, and opens the version that is current after the wait.
+ */
+KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections);
+
 /* For a function whose first argument names the model. */
 static inline KgpOpenModel kgp_model_argument(FunctionCallInfo fcinfo, unsigned sections)
 {

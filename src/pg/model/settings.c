@@ -9,19 +9,20 @@
 #define LEAST_RATE 1e-9
 #define MOST_RATE 10
 
-const KgpMethod *kgp_find_method(const char *name, bool has_documents)
+KgpModel kgp_new_model(KgpPool *pool, const char *method, bool has_documents)
 {
     static const char *const names[] = {"auto", "transe", "kade", NULL};
     const KgpMethod *const methods[] = {has_documents ? &kgp_kade_method : &kgp_transe_method, &kgp_transe_method,
                                         &kgp_kade_method};
-    return methods[kgp_choice("method", name, names)];
+    int choice = kgp_choice("method", method, names);
+    return (KgpModel){pool, methods[choice], .inputs = kgp_inputs(pool), .has_predictor = choice == 0 && has_documents};
 }
 
 static KgpGraphSettings read_graph_settings(KgpOptions *options)
 {
     static const char *const losses[] = {[KGP_SOFTMAX] = "softmax", [KGP_MARGIN] = "margin", NULL};
     static const char *const norms[] = {[KGP_L2] = "l2", [KGP_L1] = "l1", NULL};
-    KgpLoss loss = kgp_option_choice(options, "loss", KGP_SOFTMAX, losses);
+    KgpGraphLoss loss = kgp_option_choice(options, "loss", KGP_SOFTMAX, losses);
     KgpGraphSettings graph = kgp_transe_defaults(loss, kgp_option_choice(options, "norm", KGP_L2, norms));
     graph.negatives = kgp_option_integer(options, "negatives", graph.negatives, 1, KGP_MAX_NEGATIVES);
     graph.learning_rate = (float)kgp_option_real(options, "learning_rate", graph.learning_rate, LEAST_RATE, MOST_RATE);

@@ -5,7 +5,7 @@
 #include "core/model/model.h"
 #include "pg/base/options.h"
 
-const KgpMethod *kgp_find_method(const char *name, bool has_documents);
+KgpModel kgp_new_model(KgpPool *pool, const char *method, bool has_documents);
 /* Sets the model's settings for its method, and returns its language, or NULL if the method reads no text. */
 const char *kgp_read_settings(KgpOptions *options, KgpModel *model);
 

@@ -92,7 +92,7 @@ static void store_documents(const KgpPartStore *store, const KgpModel *model)
         uint32_t owner = documents->owners.items[i];
         const float *vector = kgp_row(vectors, i);
         bool has_vector = kgp_kernels->dot(vector, vector, vectors->columns) > 0;
-        kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), id.length ? kgp_text_value(id) : kgp_null_value(TEXTOID),
+        kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), kgp_optional_text_value(id),
                                      owner == KGP_NONE ? kgp_null_value(INT4OID) : kgp_int_value(owner),
                                      kgp_vector_value(has_vector ? vector : NULL, vectors->columns)));
     }
@@ -122,19 +122,36 @@ void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue
     KgpArchive archive = kgp_saving_archive(&store);
     store_space(&store, model);
     store_documents(&store, model);
-    kgp_archive_model(&archive, model, KGP_GRAPH | (model->method->embed ? KGP_TEXT : 0));
+    kgp_archive_model(&archive, model,
+                      KGP_GRAPH | (model->method->embed ? KGP_TEXT : 0) | (model->has_predictor ? KGP_PREDICTOR : 0));
     double loss = store_history(&store, &model->history);
+    const KgpHeldOut *held_out = &model->held_out;
     kgp_execute(
         name.workspace,
         "INSERT INTO @.model_store (name, version, parts, method, options, dim, entities, relations, triples,"
-        " documents, loss, seconds) "
+        " documents, loss, seconds, held_out_entities, held_out_precision, held_out_recall,"
+        " baseline_precision, baseline_recall) "
         "VALUES ($1, gen_random_uuid(), ARRAY[$2], $3, jsonb_strip_nulls($4) || jsonb_build_object('epochs', $5),"
-        " $6, $7, $8, $9, $10, $11, $12)",
+        " $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)",
         KGP_VALUES(kgp_cstring_value(name.name), store.parts, kgp_cstring_value(method), options,
                    kgp_int_value(model->settings.epochs), kgp_int_value(model->settings.dimensions),
                    kgp_int_value(kgp_model_entities(model)), kgp_int_value(kgp_model_relations(model)),
                    kgp_bigint_value((int64)model->inputs.triples.count), kgp_int_value(model->document_vectors.rows),
-                   kgp_real_value(loss), kgp_real_value(kgp_seconds() - started)));
+                   kgp_real_value(loss), kgp_real_value(kgp_seconds() - started), kgp_int_value(held_out->entities),
+                   kgp_real_value(held_out->scores.precision), kgp_real_value(held_out->scores.recall),
+                   kgp_real_value(held_out->baseline.precision), kgp_real_value(held_out->baseline.recall)));
+}
+
+void kgp_store_lesson(KgpName name, KgpLesson *lesson)
+{
+    KgpPartStore store = {name.workspace, kgp_uuid_value()};
+    KgpArchive archive = kgp_saving_archive(&store);
+    kgp_archive_lesson(&archive, lesson);
+    kgp_execute(name.workspace,
+                "WITH earlier AS (DELETE FROM @.array_store a USING @.model_store m"
+                " WHERE m.name = $1 AND a.part = ANY (m.parts[2:])) "
+                "UPDATE @.model_store SET version = gen_random_uuid(), parts = ARRAY[parts[1], $2] WHERE name = $1",
+                KGP_VALUES(kgp_cstring_value(name.name), store.parts));
 }
 
 bool kgp_lock_model(KgpName name)

@@ -5,7 +5,10 @@
 #include "core/model/model.h"
 #include "pg/base/workspace.h"
 
+/* A model's name is locked apart for each of these, so that training holds up neither proposing nor judging. */
 #define KGP_MODEL_TABLE "model_store"
+#define KGP_PROPOSAL_TABLE "proposal_store"
+#define KGP_JUDGEMENT_TABLE "triple_judgement_store"
 
 /* Where one part of a model goes, or all its parts come from. */
 typedef struct KgpPartStore {
@@ -18,8 +21,9 @@ KgpArchive kgp_loading_archive(KgpPartStore *store, KgpPool *pool);
 
 /* Locks the name, and says whether the latest committed state has such a model. The workspace exists. */
 bool kgp_lock_model(KgpName name);
-/* These two need that lock. */
+/* These need that lock. */
 void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue options, double started);
+void kgp_store_lesson(KgpName name, KgpLesson *lesson); /* in a new version, as a part after the first */
 void kgp_delete_model(KgpName name);
 
 #endif

@@ -8,6 +8,7 @@
 #include "pg/base/query.h"
 #include "pg/base/stemmer.h"
 #include "pg/model/arguments.h"
+#include "pg/model/novelty.h"
 #include "pg/model/settings.h"
 #include "pg/model/store.h"
 
@@ -64,14 +65,16 @@ static void claim_name(KgpName name, bool replace)
 
 static Datum summary(FunctionCallInfo fcinfo, KgpName name)
 {
-    const char *columns = "ttiiiliiRr";
+    const char *columns = "ttiiiliiRriRRRR";
     KgpValue row[KGP_MAX_COLUMNS];
-    kgp_require(kgp_query_row((KgpQuery){name.workspace,
-                                         "SELECT name, method, dim, entities, relations, triples, documents,"
-                                         " (options ->> 'epochs')::integer, loss, seconds "
-                                         "FROM @.model_store WHERE name = $1",
-                                         KGP_VALUES(kgp_cstring_value(name.name)), columns, .writes = true},
-                              row),
+    kgp_require(kgp_query_row(
+                    (KgpQuery){name.workspace,
+                               "SELECT name, method, dim, entities, relations, triples, documents,"
+                               " (options ->> 'epochs')::integer, loss, seconds, held_out_entities, held_out_precision,"
+                               " held_out_recall, baseline_precision, baseline_recall "
+                               "FROM @.model_store WHERE name = $1",
+                               KGP_VALUES(kgp_cstring_value(name.name)), columns, .writes = true},
+                    row),
                 "models");
     return kgp_result_row(fcinfo, (KgpValues){row, (int)strlen(columns)});
 }
@@ -84,8 +87,7 @@ KGP_FUNCTION(kgp_train)
     const char *given = PG_ARGISNULL(METHOD) ? "auto" : text_to_cstring(PG_GETARG_TEXT_PP(METHOD));
     const char *method = asc_tolower(given, strlen(given));
 
-    KgpPool *pool = kgp_call_pool();
-    KgpModel model = {pool, kgp_find_method(method, !PG_ARGISNULL(DOCUMENTS)), .inputs = kgp_inputs(pool)};
+    KgpModel model = kgp_new_model(kgp_call_pool(), method, !PG_ARGISNULL(DOCUMENTS));
     KgpOptions options = kgp_options(kgp_argument(fcinfo, OPTIONS, JSONBOID));
     const char *language = kgp_read_settings(&options, &model);
     bool verbose = kgp_option_boolean(&options, "verbose", false);
@@ -97,12 +99,13 @@ KGP_FUNCTION(kgp_train)
     read_inputs(fcinfo, &model);
     if (language)
         check_documents(&model, method);
-    kgp_inputs_finish(&model.inputs, stemmer);
-    kgp_model_train(&model);
+    kgp_model_train(&model, stemmer);
 
     kgp_progress("storing", 1);
     kgp_delete_model(name);
     kgp_store_model(name, &model, method, resolved, started);
+    if (model.has_predictor)
+        kgp_teach_novelty(&(KgpOpenModel){name, &model, stemmer}, model.settings.threads);
     kgp_progress_end();
     return summary(fcinfo, name);
 }
@@ -115,6 +118,11 @@ KGP_FUNCTION(kgp_drop_model)
             kgp_report_missing(name, KGP_MODEL_TABLE);
         PG_RETURN_BOOL(false);
     }
+    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_PROPOSAL_TABLE));
+    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_JUDGEMENT_TABLE));
+    kgp_execute(
+        name.workspace, "SELECT kgpredict._forget_model($1, $2, $3)",
+        KGP_VALUES(kgp_cstring_value(name.workspace), kgp_cstring_value(name.name), kgp_argument(fcinfo, 2, BOOLOID)));
     kgp_delete_model(name);
     PG_RETURN_BOOL(true);
 }

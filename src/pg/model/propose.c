@@ -1,0 +1,230 @@
+/* propose. Its tables are in sql/proposal_tables.sql. */
+#include "pg/base/server.h"
+
+#include "pg/base/host.h"
+#include "pg/base/options.h"
+#include "pg/base/progress.h"
+#include "pg/base/query.h"
+#include "pg/model/arguments.h"
+#include "pg/model/documents.h"
+#include "pg/model/store.h"
+
+typedef enum Outcome { IS_NEW, IS_KNOWN, TOO_LITTLE_TEXT, OUTCOMES } Outcome;
+
+typedef struct Proposing {
+    KgpOpenModel open;
+    KgpDocuments documents;
+    KgpRequest request;
+    float threshold;
+    bool *is_repeat; /* by document */
+    /* The rejected triples, as the number of the new entity's key, and the fact. */
+    KgpDictionary judged_entities;
+    KgpNumbering rejected_facts, rejections;
+    KgpIds rejection_counts;
+    int64 outcomes[OUTCOMES], triples;
+} Proposing;
+
+static bool same_text(const KgpStrings *texts, uint32_t a, uint32_t b)
+{
+    return kgp_text_compare(kgp_strings_at(texts, a), kgp_strings_at(texts, b)) == 0;
+}
+
+static void find_repeats(KgpPool *pool, Proposing *proposing)
+{
+    const KgpDocuments *documents = &proposing->documents;
+    KgpDictionary ids = kgp_dictionary(pool);
+    KgpIds firsts = {0};
+    proposing->is_repeat = KGP_NEW(pool, bool, documents->count);
+    for (uint32_t i = 0; i < documents->count; i++) {
+        uint32_t number = kgp_dictionary_add(&ids, kgp_strings_at(&documents->ids, i));
+        if (number == firsts.count)
+            KGP_PUSH(pool, firsts, i);
+        uint32_t first = firsts.items[number];
+        proposing->is_repeat[i] = first != i;
+        if (!same_text(&documents->bodies, i, first) || !same_text(&documents->labels, i, first) ||
+            !same_text(&documents->entities, i, first))
+            ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
+                    errmsg("source \"documents\" has different rows with doc_id \"%s\"",
+                           kgp_shown(kgp_strings_at(&documents->ids, i))),
+                    errhint("Give each document its own doc_id. Several may share an entity."));
+        CHECK_FOR_INTERRUPTS();
+    }
+}
+
+static void reject_fact(Proposing *proposing, KgpText entity, uint32_t role, KgpText other_key)
+{
+    uint32_t other = kgp_dictionary_find(&proposing->open.model->inputs.entities, other_key);
+    if (other == KGP_NONE)
+        return;
+    uint32_t number = kgp_dictionary_add(&proposing->judged_entities, entity);
+    if (number == proposing->rejection_counts.count)
+        KGP_PUSH(proposing->rejections.pool, proposing->rejection_counts, 0);
+    proposing->rejection_counts.items[number]++;
+    kgp_numbering_add(&proposing->rejections,
+                      kgp_pair(number, kgp_numbering_add(&proposing->rejected_facts, kgp_pair(role, other))));
+}
+
+static void read_rejection(void *argument, const KgpValue *row)
+{
+    Proposing *proposing = argument;
+    KgpText head = kgp_value_text(row[0]), tail = kgp_value_text(row[2]);
+    uint32_t relation = kgp_dictionary_find(&proposing->open.model->inputs.relations, kgp_value_text(row[1]));
+    if (relation == KGP_NONE)
+        return;
+    reject_fact(proposing, head, kgp_role(relation, KGP_OUT), tail);
+    reject_fact(proposing, tail, kgp_role(relation, KGP_IN), head);
+}
+
+static uint32_t judged_number(const Proposing *proposing, uint32_t document)
+{
+    return kgp_dictionary_find(&proposing->judged_entities, kgp_strings_at(&proposing->documents.entities, document));
+}
+
+/* The known entity that has the document's key, or KGP_NONE. */
+static uint32_t namesake(const Proposing *proposing, uint32_t document)
+{
+    return kgp_dictionary_find(&proposing->open.model->inputs.entities,
+                               kgp_strings_at(&proposing->documents.entities, document));
+}
+
+static void prepare(void *argument, uint32_t document, KgpCase *item, KgpText *label, KgpPool *pool)
+{
+    const Proposing *proposing = argument;
+    uint32_t judged = judged_number(proposing, document);
+    item->request = proposing->request;
+    item->request.k += judged == KGP_NONE ? 0 : proposing->rejection_counts.items[judged];
+    item->novelty_threshold = proposing->threshold;
+    if (proposing->is_repeat[document] || namesake(proposing, document) != KGP_NONE)
+        item->request.k = 0;
+}
+
+static Outcome decide(const Proposing *proposing, uint32_t document, KgpVerdict *verdict)
+{
+    uint32_t known = namesake(proposing, document);
+    if (known != KGP_NONE && proposing->documents.has_entity.items[document]) {
+        *verdict = (KgpVerdict){known, verdict->match == known ? verdict->similarity : NAN, 0};
+        return IS_KNOWN;
+    }
+    if (!kgp_is_new(verdict, proposing->threshold))
+        return verdict->match == KGP_NONE ? TOO_LITTLE_TEXT : IS_KNOWN;
+    if (known != KGP_NONE)
+        ereport(ERROR, errcode(ERRCODE_AMBIGUOUS_PARAMETER),
+                errmsg("document \"%s\" seems to describe a new entity, but its doc_id is a known entity's key",
+                       kgp_shown(kgp_strings_at(&proposing->documents.ids, document))),
+                errdetail("Its triples would be added to that entity."),
+                errhint("Add a column entity to the source, with a new key or the known entity's."));
+    return IS_NEW;
+}
+
+static void store_verdicts(Proposing *proposing, uint32_t first, const KgpCase *cases, uint32_t count)
+{
+    static const char *const words[OUTCOMES] = {"new", "known", "too little text"};
+    const KgpDocuments *documents = &proposing->documents;
+    /* A document's earlier proposals go with its earlier verdict, unless someone has judged them. */
+    KgpInserter rows = kgp_insert_begin(
+        proposing->open.name.workspace,
+        "WITH given AS (SELECT kgpredict._key(doc_id) AS doc_key, * FROM unnest($2, $3, $4, $5, $6, $7, $8, $9) AS g "
+        "(doc_id)), "
+        "outdated AS (DELETE FROM @.proposal_store p WHERE model = $1 AND doc_key = ANY (ARRAY(SELECT doc_key FROM "
+        "given)) "
+        "  AND (SELECT j.accepted FROM @.triple_judgement_store j WHERE j.model = $1 AND j.triple_key = p.triple_key"
+        "       ORDER BY j.id DESC LIMIT 1) IS NULL) "
+        "INSERT INTO @.verdict_store SELECT $1, * FROM given ON CONFLICT (model, doc_key) DO UPDATE "
+        "SET (entity, label, verdict, probability, best_match, similarity, match_label, proposed_at) = "
+        "(excluded.entity, excluded.label, excluded.verdict, excluded.probability, excluded.best_match, "
+        "excluded.similarity,"
+        " excluded.match_label, excluded.proposed_at)",
+        KGP_VALUES(kgp_cstring_value(proposing->open.name.name)));
+    for (uint32_t i = first; i < first + count; i++) {
+        if (proposing->is_repeat[i])
+            continue;
+        KgpVerdict verdict = cases[i - first].verdict;
+        Outcome outcome = decide(proposing, i, &verdict);
+        KgpValue entity = outcome == IS_NEW ? kgp_text_value(kgp_strings_at(&documents->entities, i))
+                                            : kgp_entity_value(proposing->open.model, verdict.match);
+        proposing->outcomes[outcome]++;
+        kgp_insert(&rows,
+                   KGP_VALUES(kgp_text_value(kgp_strings_at(&documents->ids, i)), entity,
+                              kgp_optional_text_value(kgp_strings_at(&documents->labels, i)),
+                              kgp_cstring_value(words[outcome]), KGP_VERDICT_VALUES(proposing->open.model, verdict)));
+    }
+    kgp_insert_end(&rows);
+}
+
+static void store_triples(Proposing *proposing, KgpInserter *rows, uint32_t document, const KgpCase *item)
+{
+    const KgpModel *model = proposing->open.model;
+    const KgpDocuments *documents = &proposing->documents;
+    uint32_t judged = judged_number(proposing, document);
+    for (size_t i = 0, rank = 0; i < item->count && rank < proposing->request.k; i++) {
+        KgpPredicted fact = item->facts[i];
+        uint32_t rejected = kgp_numbering_find(&proposing->rejected_facts, kgp_pair(fact.role, fact.other));
+        if (kgp_numbering_find(&proposing->rejections, kgp_pair(judged, rejected)) != KGP_NONE)
+            continue;
+        const KgpValue keys[] = {kgp_text_value(kgp_strings_at(&documents->entities, document)),
+                                 kgp_entity_value(model, fact.other)};
+        const KgpValue labels[] = {kgp_optional_text_value(kgp_strings_at(&documents->labels, document)),
+                                   kgp_label_value(model, fact.other)};
+        int head = kgp_role_direction(fact.role) == KGP_IN;
+        kgp_insert(rows, KGP_VALUES(kgp_text_value(kgp_strings_at(&documents->ids, document)), keys[head],
+                                    kgp_relation_value(model, fact.role), keys[!head], labels[head], labels[!head],
+                                    kgp_int_value((int64)++rank), kgp_real_value(fact.probability),
+                                    kgp_text_value(fact.evidence)));
+        proposing->triples++;
+    }
+}
+
+static void finish(void *argument, uint32_t first, const KgpCase *cases, uint32_t count)
+{
+    Proposing *proposing = argument;
+    store_verdicts(proposing, first, cases, count);
+    KgpInserter rows =
+        kgp_insert_begin(proposing->open.name.workspace,
+                         "INSERT INTO @.proposal_store "
+                         "SELECT $1, kgpredict._key(doc_id), kgpredict._key(head, relation, tail), * "
+                         "FROM unnest($2, $3, $4, $5, $6, $7, $8, $9, $10) AS g (doc_id, head, relation, tail) "
+                         "ON CONFLICT DO NOTHING",
+                         KGP_VALUES(kgp_cstring_value(proposing->open.name.name)));
+    for (uint32_t i = 0; i < count; i++)
+        store_triples(proposing, &rows, first + i, &cases[i]);
+    kgp_insert_end(&rows);
+}
+
+KGP_FUNCTION(kgp_propose)
+{
+    double started = kgp_seconds();
+    KgpName name = kgp_name_argument(fcinfo, 0, "model");
+    kgp_require_argument(fcinfo, 1, "documents");
+    KgpPool *pool = kgp_call_pool();
+    Proposing proposing = {.request.filter = KGP_ALL_ROLES,
+                           .judged_entities = kgp_dictionary(pool),
+                           .rejected_facts.pool = pool,
+                           .rejections.pool = pool};
+    KgpOptions options = kgp_options(kgp_argument(fcinfo, 2, JSONBOID));
+    proposing.request.k = kgp_option_integer(&options, "k", 10, 0, 100000);
+    proposing.request.min_probability = (float)kgp_option_real(&options, "min_probability", 0, 0, 1);
+    proposing.threshold = (float)kgp_option_real(&options, "novelty_threshold", KGP_EVEN_ODDS, 0, 1);
+    int threads = kgp_option_threads(&options);
+    kgp_options_finish(&options);
+    proposing.open = kgp_open_locked_model(name, KGP_PROPOSAL_TABLE, KGP_PREDICTOR);
+    kgp_require_predictor(&proposing.open, "propose");
+
+    kgp_progress_begin("propose", false);
+    proposing.documents = kgp_read_documents(pool, kgp_text_argument(fcinfo, 1));
+    find_repeats(pool, &proposing);
+    kgp_query(
+        (KgpQuery){name.workspace,
+                   "SELECT head, relation, tail FROM (SELECT DISTINCT ON (triple_key) * FROM @.triple_judgement_store"
+                   " WHERE model = $1 ORDER BY triple_key, id DESC) latest WHERE NOT accepted",
+                   KGP_VALUES(kgp_cstring_value(name.name)), "ttt", .writes = true},
+        read_rejection, &proposing);
+    kgp_predict_documents(pool, &proposing.open, &proposing.documents,
+                          (KgpBatchWork){prepare, finish, &proposing, threads, true});
+    kgp_progress_end();
+    const int64 *outcomes = proposing.outcomes;
+    return kgp_result_row(
+        fcinfo, KGP_VALUES(kgp_bigint_value(outcomes[IS_NEW] + outcomes[IS_KNOWN] + outcomes[TOO_LITTLE_TEXT]),
+                           kgp_bigint_value(outcomes[IS_NEW]), kgp_bigint_value(outcomes[IS_KNOWN]),
+                           kgp_bigint_value(outcomes[TOO_LITTLE_TEXT]), kgp_bigint_value(proposing.triples),
+                           kgp_real_value(kgp_seconds() - started)));
+}
