@@ -12,7 +12,7 @@
 #define BATCH 64
 #define EPOCHS 18
 #define LEAST_BATCHES 300 /* a small problem takes more epochs */
-#define MOST_BATCHES 6000 /* and a large one sees only a sample */
+#define MOST_BATCHES 4000 /* and a large one sees only a sample */
 #define INPUT_KEPT 0.75F
 #define HIDDEN_KEPT 0.8F
 #define INPUT_RATE 2.0F

@@ -30,7 +30,6 @@ static void point_knowledge(KgpModel *model)
 /* The folds come first, so that their memory is free again before the final model takes its own. */
 static void train_with_predictor(KgpModel *model)
 {
-    index_graph(model);
     model->rankers = kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings, (KgpStage){0, 0.78},
                                      &model->held_out);
     model->novelty = kgp_fit_novelty(model->pool, &model->inputs, &model->settings, (KgpStage){0.78, 0.85});
@@ -48,6 +47,8 @@ void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
     if (settings->epochs == 0)
         settings->epochs = kgp_transe_default_epochs(&settings->graph, model->inputs.triples.count);
     choose_main_labels(model);
+    if (model->method->embed)
+        index_graph(model);
     model->held_out = (KgpHeldOut){0, {NAN, NAN}, {NAN, NAN}};
     if (model->has_predictor) {
         kgp_inputs_read_names(&model->inputs, stemmer);

@@ -161,7 +161,7 @@ void kgp_explain(KgpExplainer *explainer, uint64_t key, KgpPool *pool, KgpBytes 
          say_neighbours},
         {fact->path_best, say_path},
         {fact->echo / 2, say_echo},
-        {fact->votes[KGP_VOTE_SIBLINGS] / 4, say_siblings},
+        {fact->votes[KGP_VOTE_SIBLINGS] / 1000, say_siblings}, /* the vaguest, so a last resort */
     };
     KgpTopK best = kgp_topk(pool, 2);
     for (size_t i = 0; i < KGP_LENGTH(reasons); i++)

@@ -14,6 +14,8 @@
 #define LEAST_TRIALS 600 /* a small graph is split again and again to reach it */
 #define MAX_FOLDS 40
 #define CUT_SHARE 0.25F
+#define LABELLED_SHARE 0.25F
+#define NAMED_SHARE 0.15F
 #define LONG_TEXT 25     /* tokens */
 #define LEAST_PASSAGE 15 /* tokens */
 
@@ -79,6 +81,15 @@ static bool cut_text(Fitting *fitting, KgpSparseRow text, KgpSparseRow *passage,
     return true;
 }
 
+/* Known texts, such as a dictionary's, may never name their subject. New ones often open with its name all the same. */
+static KgpSparseRow open_with(KgpPool *pool, KgpSparseRow name, KgpSparseRow passage)
+{
+    KgpToken *tokens = KGP_NEW(pool, KgpToken, name.count + passage.count);
+    for (size_t i = 0; i < name.count + passage.count; i++)
+        tokens[i] = i < name.count ? name.ids[i] : passage.ids[i - name.count];
+    return (KgpSparseRow){tokens, .count = name.count + passage.count};
+}
+
 static void add_trial(Fitting *fitting, uint32_t entity)
 {
     const KgpInputs *inputs = fitting->inputs;
@@ -90,10 +101,14 @@ static void add_trial(Fitting *fitting, uint32_t entity)
     if (documents.end - documents.first == 1 && !(kgp_random_unit(&fitting->random) < CUT_SHARE &&
                                                   cut_text(fitting, whole, &trial.description.text, &remainder)))
         retell_text(fitting, whole, &trial.description.text, &remainder);
-    if (labels.first < labels.end && kgp_random_below(&fitting->random, 4) == 0)
-        trial.description.label =
-            kgp_sparse_row(&inputs->names, kgp_owned_by(&inputs->name_owners, entity).first +
-                                               kgp_random_below(&fitting->random, labels.end - labels.first));
+    if (labels.first < labels.end) {
+        uint32_t alias = kgp_random_below(&fitting->random, labels.end - labels.first);
+        KgpSparseRow name = kgp_sparse_row(&inputs->names, kgp_owned_by(&inputs->name_owners, entity).first + alias);
+        if (kgp_random_unit(&fitting->random) < LABELLED_SHARE)
+            trial.description.label = name;
+        if (kgp_random_unit(&fitting->random) < NAMED_SHARE)
+            trial.description.text = open_with(fitting->pool, name, trial.description.text);
+    }
     kgp_numbering_add(&fitting->edited, document);
     KGP_PUSH(fitting->pool, fitting->remainders, remainder);
     KGP_PUSH(fitting->pool, fitting->trials, trial);

@@ -7,7 +7,8 @@
 
 #define MAX_INPUTS 40000
 #define MAX_LABELS 2500
-#define LEAST_COUNT 3 /* of an input or a label */
+#define LEAST_COUNT 3    /* of an input or a label */
+#define LABEL_SHARE 2500 /* a label is worth its cost if one in so many entities has it */
 #define MAX_EXAMPLES 400000
 
 static KgpNumbering number_best(KgpPool *pool, KgpTopK *top)
@@ -18,9 +19,9 @@ static KgpNumbering number_best(KgpPool *pool, KgpTopK *top)
     return numbering;
 }
 
-static void offer_count(KgpTopK *top, uint64_t key, size_t count)
+static void offer_count(KgpTopK *top, uint64_t key, size_t count, size_t least)
 {
-    if (count >= LEAST_COUNT)
+    if (count >= KGP_MAX(least, LEAST_COUNT))
         kgp_topk_offer(top, key, (float)count);
 }
 
@@ -29,7 +30,7 @@ static KgpNumbering choose_inputs(KgpPool *pool, KgpPool *work, const KgpTextInd
     KgpTopK top = kgp_topk(work, MAX_INPUTS);
     for (uint32_t feature = 0; feature < kgp_sparse_rows(&texts->postings); feature++) {
         if (!kgp_is_label_feature(texts, feature))
-            offer_count(&top, feature, kgp_sparse_row(&texts->postings, feature).count);
+            offer_count(&top, feature, kgp_sparse_row(&texts->postings, feature).count, 0);
         kgp_poll_at(feature);
     }
     return number_best(pool, &top);
@@ -39,9 +40,10 @@ static KgpNumbering choose_labels(KgpPool *pool, KgpPool *work, const KgpGraph *
 {
     KgpTopK top = kgp_topk(work, MAX_LABELS);
     for (uint32_t role = 0; role < graph->roles; role++)
-        offer_count(&top, kgp_pair(role, KGP_NONE), kgp_role_holders(graph, role));
+        offer_count(&top, kgp_pair(role, KGP_NONE), kgp_role_holders(graph, role), 0);
     for (uint32_t fact = 0; fact < graph->facts; fact++) {
-        offer_count(&top, kgp_pair(kgp_fact_role(graph, fact), graph->fact_other[fact]), kgp_fact_count(graph, fact));
+        offer_count(&top, kgp_pair(kgp_fact_role(graph, fact), graph->fact_other[fact]), kgp_fact_count(graph, fact),
+                    graph->entities / LABEL_SHARE);
         kgp_poll_at(fact);
     }
     return number_best(pool, &top);
