@@ -1,5 +1,5 @@
 -- Builds a knowledge graph in the schema "wordnet" from the nouns of WordNet 3.0 (Princeton University): its animals,
--- foods, places and people, each with its names and its gloss. WNSEARCHDIR names the folder of WordNet's files.
+-- foods and places, each with its names and its gloss. WNSEARCHDIR names the folder of WordNet's files.
 CREATE SCHEMA wordnet;
 
 CREATE TEMP TABLE lines (line text);
@@ -9,9 +9,9 @@ CREATE TEMP TABLE lines (line text);
 CREATE TEMP TABLE synsets AS
 SELECT field[1] AS synset, lower(field[5]) || '.' || field[1] AS entity, field, ('x' || field[4])::bit(8)::int AS names,
        trim(split_part(line, ' | ', 2)) AS gloss,
-       CASE field[2] WHEN '05' THEN 'animal' WHEN '13' THEN 'food' WHEN '15' THEN 'place' ELSE 'person' END AS subject
+       CASE field[2] WHEN '05' THEN 'animal' WHEN '13' THEN 'food' ELSE 'place' END AS subject
 FROM lines, string_to_array(split_part(line, ' | ', 1), ' ') AS field
-WHERE split_part(line, ' ', 2) IN ('05', '13', '15', '18');
+WHERE split_part(line, ' ', 2) IN ('05', '13', '15');
 
 CREATE TABLE wordnet.labels AS
 SELECT entity, replace(field[3 + 2 * n], '_', ' ') AS label, subject AS entity_type

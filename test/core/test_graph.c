@@ -1,0 +1,122 @@
+#include "check.h"
+#include "core/embed/links.h"
+#include "core/embed/ranking.h"
+
+enum { ENTITIES = 600, RELATIONS = 3 }; /* more than one tile of entities */
+
+static KgpTriples random_triples(KgpPool *pool, KgpRandom *random, uint32_t entities, size_t count)
+{
+    KgpTriples triples = {0};
+    for (size_t i = 0; i < count; i++)
+        kgp_triples_add(pool, &triples,
+                        (KgpTriple){kgp_random_below(random, entities), 2 * kgp_random_below(random, 2),
+                                    kgp_random_below(random, entities)});
+    kgp_triples_sort(pool, &triples, RELATIONS);
+    return triples;
+}
+
+/* Few distinct values, so that many losses tie. */
+static KgpSpace random_space(KgpPool *pool, KgpRandom *random, KgpMetric metric, uint32_t dimensions)
+{
+    KgpSpace space = {metric, kgp_matrix(pool, ENTITIES, dimensions), kgp_matrix(pool, RELATIONS, dimensions)};
+    kgp_matrix_randomize(&space.entities, random, 1);
+    kgp_matrix_randomize(&space.relations, random, 1);
+    for (uint32_t entity = ENTITIES / 2; entity < ENTITIES; entity++)
+        memcpy(kgp_row(&space.entities, entity), kgp_row(&space.entities, entity % 50), dimensions * sizeof(float));
+    kgp_space_finish(pool, &space);
+    return space;
+}
+
+static float loss(const KgpSpace *space, const float *vector, uint32_t role, uint32_t other)
+{
+    float query[64];
+    kgp_space_query(space, vector, role, query);
+    return kgp_space_loss(space, query, other);
+}
+
+TEST(the_graph_holds_exactly_its_triples)
+{
+    KgpTriples triples = random_triples(pool, random, 12, 150);
+    CHECK(kgp_triples_are_sorted(&triples, 12, RELATIONS) && triples.count < 150);
+    KgpGraph graph = kgp_graph(pool, &triples, 13, RELATIONS);
+    size_t found = 0, grouped = 0;
+    for (uint32_t entity = 0; entity < 13; entity++) {
+        for (uint32_t role = 0; role < graph.roles; role++)
+            for (uint32_t other = 0; other < 13; other++)
+                found += kgp_has_fact(&graph, entity, role, other);
+        for (uint32_t i = 0; i < kgp_group_count(&graph, entity); i++)
+            grouped += kgp_group(&graph, entity, i).others.count;
+    }
+    CHECK(found == 2 * triples.count && grouped == found && kgp_degree(&graph, 12) == 0);
+    for (size_t i = 0; i < triples.count; i++) {
+        KgpTriple triple = triples.items[i];
+        CHECK(kgp_has_fact(&graph, triple.head, kgp_role(triple.relation, KGP_OUT), triple.tail));
+        CHECK(kgp_has_fact(&graph, triple.tail, kgp_role(triple.relation, KGP_IN), triple.head));
+    }
+}
+
+TEST(ranking_finds_the_lowest_weighted_losses)
+{
+    KgpTriples triples = random_triples(pool, random, ENTITIES, 2000);
+    KgpGraph graph = kgp_graph(pool, &triples, ENTITIES, RELATIONS);
+    for (uint32_t round = 0; round < 6; round++) {
+        KgpSpace space = random_space(pool, random, round % 2, (uint32_t[]){7, 9, 33}[round / 2]);
+        KgpRanking ranking = {&space, &graph, {round % 3, 2, 0.75F}, {KGP_NONE, round == 5 ? KGP_IN : KGP_NONE}, 2};
+        const float *vector = kgp_row(&space.entities, round);
+        KgpTopK top = kgp_rank_triples(pool, &ranking, vector, 25), expected = kgp_topk(pool, 25);
+        for (uint32_t role = 0; role < graph.roles; role++)
+            for (uint32_t other = 0; other < ENTITIES && kgp_role_passes(ranking.filter, role); other++) {
+                uint32_t fact =
+                    ranking.weighting.kind == KGP_UNWEIGHTED ? KGP_NONE : kgp_find_fact(&graph, role, other);
+                float weight = fact == KGP_NONE ? 1 : kgp_fact_weight(&graph, ranking.weighting, fact);
+                kgp_topk_offer(&expected, kgp_pair(role, other), -loss(&space, vector, role, other) / weight);
+            }
+        CHECK(kgp_topk_sort(&expected) == top.best.count);
+        for (size_t i = 0; i < top.best.count; i++)
+            CHECK(top.best.items[i].score == expected.best.items[i].score);
+    }
+}
+
+TEST(link_ranks_match_plain_counting)
+{
+    KgpTriples test = random_triples(pool, random, ENTITIES, 150);
+    KgpGraph known = kgp_graph(pool, &test, ENTITIES, RELATIONS);
+    for (int metric = KGP_L2; metric <= KGP_L1; metric++) {
+        KgpSpace space = random_space(pool, random, (KgpMetric)metric, 9);
+        double ranks = 0;
+        for (size_t i = 0; i < 2 * test.count; i++) {
+            KgpTriple triple = test.items[i / 2];
+            uint32_t role = kgp_role(triple.relation, i % 2), entity = i % 2 ? triple.tail : triple.head;
+            const float *vector = kgp_row(&space.entities, entity);
+            float answer = loss(&space, vector, role, i % 2 ? triple.head : triple.tail);
+            ranks++;
+            for (uint32_t other = 0; other < ENTITIES; other++) {
+                float rival = kgp_has_fact(&known, entity, role, other) ? INFINITY : loss(&space, vector, role, other);
+                ranks += rival < answer ? 1 : rival == answer ? 0.5 : 0;
+            }
+        }
+        CHECK_NEAR(kgp_evaluate_links(pool, &space, &test, &known, 2).rank, ranks / (2.0 * (double)test.count), 1e-9);
+    }
+}
+
+TEST(quantiles_match_a_full_sort)
+{
+    for (size_t count = 1; count < 6000; count = count * 3 + 1) {
+        float *values = KGP_NEW(pool, float, count);
+        uint64_t *sorted = KGP_NEW(pool, uint64_t, count);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = i % 5 == 4 ? 0.5F : powf(2 * kgp_random_unit(random) - 1, 5) * 100;
+            sorted[i] = kgp_float_key(values[i]);
+        }
+        kgp_sort_keys(pool, sorted, count);
+        KgpStatistics found = kgp_statistics(pool, values, count);
+        for (int q = 0; q < KGP_QUANTILES; q++) {
+            double position = (double[]){0.1, 0.25, 0.5, 0.75, 0.9}[q] * (double)(count - 1),
+                   share = position - floor(position);
+            CHECK_NEAR(found.quantiles[q],
+                       (1 - share) * kgp_key_float(sorted[(size_t)position]) +
+                           share * kgp_key_float(sorted[(size_t)ceil(position)]),
+                       1e-4);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+#include "check.h"
+#include "core/learn/calibration.h"
+#include "core/learn/network.h"
+#include "core/learn/rates.h"
+
+/* The label is the exclusive or of two features, which no sum of stumps can fit. The third is noise. */
+static KgpExamples parity_examples(KgpPool *pool, KgpRandom *random, size_t count, bool is_random)
+{
+    KgpExamples examples = {pool, 4};
+    for (size_t i = 0; i < count; i++) {
+        float row[] = {kgp_random_unit(random), kgp_random_unit(random), kgp_random_unit(random), 1};
+        bool positive = is_random ? kgp_random_below(random, 2) : (row[0] > 0.3F) != (row[1] > 0.6F);
+        kgp_examples_add(&examples, row, (KgpExample){0, 1, positive, i % 5 == 0});
+    }
+    return examples;
+}
+
+TEST(trees_learn_an_interaction_alike_on_any_threads)
+{
+    KgpExamples examples = parity_examples(pool, random, 20000, false),
+                fresh = parity_examples(pool, random, 333, false);
+    KgpTrees one = kgp_trees_fit(pool, &examples, &(KgpTreeSettings){40, 3, 0.5F, 1, 7, 1});
+    KgpTrees three = kgp_trees_fit(pool, &examples, &(KgpTreeSettings){40, 3, 0.5F, 1, 7, 3});
+    CHECK(one.leaves.count == three.leaves.count);
+    for (size_t i = 0; i < one.leaves.count; i++)
+        CHECK(one.leaves.items[i] == three.leaves.items[i]);
+    float logits[333] = {0};
+    size_t right = 0;
+    kgp_tree_scorer->add(&one, fresh.features.items, fresh.width, fresh.rows.count, logits);
+    for (size_t i = 0; i < fresh.rows.count; i++)
+        right += (logits[i] > 0) == fresh.rows.items[i].positive;
+    CHECK(right > 315);
+}
+
+TEST(trees_stop_when_there_is_nothing_to_learn)
+{
+    KgpExamples examples = parity_examples(pool, random, 2000, true);
+    CHECK(kgp_trees_fit(pool, &examples, &(KgpTreeSettings){500, 4, 0.5F, 1, 7, 1}).splits.count < 40);
+}
+
+TEST(calibration_recovers_a_stretch_and_a_shift)
+{
+    KgpExamples examples = {pool, 1};
+    float line[2];
+    kgp_calibrate(&examples, line);
+    CHECK(line[0] == 1 && line[1] == 0);
+    for (int i = 0; i < 20000; i++) {
+        float logit = 8 * kgp_random_unit(random) - 4;
+        kgp_examples_add(&examples, &logit,
+                         (KgpExample){logit, 1, kgp_random_unit(random) < kgp_sigmoid(logit / 2 - 1)});
+    }
+    kgp_calibrate(&examples, line);
+    CHECK_NEAR(line[0], 0.5, 0.04);
+    CHECK_NEAR(line[1], -1, 0.08);
+}
+
+TEST(the_network_ties_inputs_to_labels)
+{
+    KgpSparse rows = kgp_sparse(pool), labels = kgp_sparse(pool);
+    for (uint32_t i = 0; i < 100; i++) {
+        kgp_sparse_add(&rows, i % 5, 0.7F);
+        kgp_sparse_add(&rows, 5 + kgp_random_below(random, 10), 0.7F);
+        kgp_sparse_end_row(&rows);
+        kgp_sparse_add_id(&labels, i % 5);
+        kgp_sparse_end_row(&labels);
+    }
+    KgpNetwork network = kgp_network_fit(pool, &(KgpNetworkProblem){&rows, &labels, 15, 5, 1, 1}, (KgpStage){0, 1});
+    for (uint32_t i = 0; i < 5; i++) {
+        const float *logits = kgp_network_logits(pool, &network, kgp_sparse_row(&rows, i));
+        for (uint32_t label = 0; label < 5; label++)
+            CHECK((logits[label] > 0) == (label == i));
+    }
+}
+
+TEST(rates_count_outcomes_and_fall_back_on_the_prior)
+{
+    KgpRates rates = {.contexts.pool = pool};
+    for (int i = 0; i < 8; i++)
+        kgp_rates_add_outcome(&rates, kgp_rates_add_trials(&rates, 99, 1), i < 6 ? 4 : 1);
+    kgp_rates_finish(&rates);
+    CHECK_NEAR(kgp_rate(kgp_rates_row(&rates, 99), 4, 0.5F, 2), 0.7, 1e-6);
+    CHECK_NEAR(kgp_rate(kgp_rates_row(&rates, 99), 3, 0, 2), 0, 1e-6);
+    CHECK_NEAR(kgp_rate(kgp_rates_row(&rates, 98), 4, 0.5F, 2), 0.5, 1e-6);
+}

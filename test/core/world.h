@@ -1,0 +1,17 @@
+/* A small made-up graph with texts, for the tests that need a model. */
+#ifndef KGP_WORLD_H
+#define KGP_WORLD_H
+
+#include "core/model/model.h"
+
+#define WORLD_GROUPS 6
+
+/*
+ * Item i belongs to group i % WORLD_GROUPS, whose own words fill its text, and is made by maker i % 7, whom its text
+ * names. The model is ready to train.
+ */
+KgpModel *world_model(KgpPool *pool, KgpRandom *random, const KgpMethod *method, uint32_t items);
+KgpText world_text(KgpPool *pool, KgpRandom *random, uint32_t item);
+uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number);
+
+#endif
