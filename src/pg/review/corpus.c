@@ -79,7 +79,7 @@ static void load(KgpCorpus *corpus, const KgpKeywords *keywords, KgpPool *pool)
         prepare_pairs(&loader, corpus, scratch);
 
     const char *sql = "SELECT position, doc_id, body FROM @.review_documents WHERE session_id = $1 ORDER BY position";
-    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "itT"), read_document, &loader);
+    kgp_query_without("enable_sort", kgp_session_query(session, sql, KGP_NO_VALUES, "itT"), read_document, &loader);
     kgp_require(loader.done == session->documents, "documents");
     kgp_pool_destroy(scratch);
     (session->of_pairs ? kgp_pairs_finish : kgp_documents_finish)(corpus->items, session->threads);

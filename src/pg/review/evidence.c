@@ -75,10 +75,10 @@ static void insert_passages(const Evidence *evidence, const KgpSession *session)
     const KgpItems *items = evidence->items;
     KgpInserter inserter = kgp_insert_begin(
         session->name.workspace,
-        "INSERT INTO @.review_passages (session_id, edition, item, rank, head, tail, doc_id, passage, head_label, "
-        "tail_label) SELECT $1, $2, unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), unnest($8), "
-        "unnest($9), "
-        "unnest($10) ON CONFLICT (session_id, item, edition, rank) DO NOTHING",
+        "INSERT INTO @.review_passages "
+        "(session_id, edition, item, rank, head, tail, doc_id, passage, head_label, tail_label) SELECT $1, $2, "
+        "unnest($3), unnest($4), unnest($5), unnest($6), unnest($7), unnest($8), unnest($9), unnest($10) "
+        "ON CONFLICT (session_id, item, edition, rank) DO NOTHING",
         KGP_VALUES(session->id, kgp_int_value(session->edition)));
     KgpBytes key = {0};
     for (size_t i = 0; i < evidence->passages.count; i++) {

@@ -38,7 +38,7 @@ KgpKeywords *kgp_keywords_load(const KgpSession *session, KgpPool *pool)
                               .vocabulary = kgp_vocabulary(pool),
                               .symbols.pool = pool};
     const char *sql = "SELECT " KEYWORD_COLUMNS " FROM @.review_keywords WHERE session_id = $1 ORDER BY id";
-    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "lttbi"), read_keyword, keywords);
+    kgp_query_without("enable_sort", kgp_session_query(session, sql, KGP_NO_VALUES, "lttbi"), read_keyword, keywords);
     return keywords;
 }
 

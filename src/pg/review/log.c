@@ -70,7 +70,7 @@ KgpLog *kgp_log_load(const KgpSession *session, KgpValue reviewer, KgpPool *pool
     KgpLog *log = kgp_log_start(session, reviewer, pool);
     const char *sql =
         "SELECT item, action, verdict, score, reviewer, logged_at FROM @.review_log WHERE session_id = $1 ORDER BY id";
-    kgp_session_scan(kgp_session_query(session, sql, KGP_NO_VALUES, "ttTRtx"), read_entry, log);
+    kgp_query_without("enable_sort", kgp_session_query(session, sql, KGP_NO_VALUES, "ttTRtx"), read_entry, log);
     return log;
 }
 

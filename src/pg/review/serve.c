@@ -19,12 +19,12 @@ static size_t run_round(KgpLog *log, KgpKeywords *keywords, size_t count, const 
     KgpPool *pool = kgp_call_pool();
     KgpCorpus *corpus = kgp_corpus_get(keywords);
     const KgpItems *items = corpus->items;
-    KgpRound round = {pool,
-                      items,
-                      kgp_corpus_retrieval(corpus, keywords, pool),
-                      &log->ledger,
-                      kgp_log_items(log, items, &corpus->version),
-                      session->threads};
+    KgpRound round = {.pool = pool,
+                      .items = items,
+                      .retrieval = kgp_corpus_retrieval(corpus, keywords, pool),
+                      .ledger = &log->ledger,
+                      .item_of = kgp_log_items(log, items, &corpus->version),
+                      .threads = session->threads};
     kgp_keywords_favour_fresh(keywords, &round);
     kgp_round_fit(&round);
     KgpTopK best = kgp_round_rank(&round, count);
@@ -40,9 +40,9 @@ static size_t run_round(KgpLog *log, KgpKeywords *keywords, size_t count, const 
         buffer.count = 0;
         items->kind->write_key(items, served.items[i], pool, &buffer);
         KgpText key = {buffer.items, buffer.count};
-        KgpVerdict verdict = !answers                                        ? KGP_OPEN
-                             : kgp_dictionary_find(answers, key) == KGP_NONE ? KGP_IRRELEVANT
-                                                                             : KGP_RELEVANT;
+        KgpVerdict verdict = KGP_OPEN;
+        if (answers)
+            verdict = kgp_dictionary_find(answers, key) == KGP_NONE ? KGP_IRRELEVANT : KGP_RELEVANT;
         kgp_log_add(log, key, answers ? KGP_SIMULATE : KGP_SERVE, verdict, best.best.items[i].score);
     }
     /* A simulated verdict of this round is news to the next, as a reviewer's would be. */
@@ -117,8 +117,8 @@ static void show_item(void *context, const KgpValue *row)
 static Datum show(FunctionCallInfo fcinfo, const KgpLog *log, const KgpIds *entries)
 {
     static const char for_documents[] =
-        "SELECT n, item, array_remove(ARRAY[d.body::text], NULL), NULL::text, NULL::text, NULL::text, NULL::text, "
-        "ARRAY[item] "
+        "SELECT n, item, array_remove(ARRAY[d.body::text], NULL), "
+        "NULL::text, NULL::text, NULL::text, NULL::text, ARRAY[item] "
         "FROM unnest($2) WITH ORDINALITY k (item, n) LEFT JOIN " KGP_DOCUMENT_BY_KEY("item") " d ON true ORDER BY n";
     static const char for_pairs[] =
         "SELECT n, item, p.* FROM unnest($2) WITH ORDINALITY k (item, n) LEFT JOIN LATERAL ("
@@ -132,8 +132,8 @@ static Datum show(FunctionCallInfo fcinfo, const KgpLog *log, const KgpIds *entr
     KgpQuery query = kgp_session_query(log->session, log->session->of_pairs ? for_pairs : for_documents,
                                        KGP_VALUES(kgp_text_array(keys, (int)entries->count)), "ltXTTTTX");
     Showing showing = {kgp_result_begin(fcinfo), log, entries->items};
-    MemoryContextSwitchTo(
-        showing.result.caller); /* each row empties the result's context, and the query needs its own */
+    /* Each row empties the result's context, so the query runs in the caller's. */
+    MemoryContextSwitchTo(showing.result.caller);
     kgp_query(query, show_item, &showing);
     return kgp_result_end(&showing.result);
 }

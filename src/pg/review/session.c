@@ -125,10 +125,10 @@ uint64 kgp_session_execute(const KgpSession *session, const char *sql, KgpValues
     return kgp_query(kgp_session_query(session, sql, arguments, NULL), NULL, NULL);
 }
 
-void kgp_session_scan(KgpQuery query, KgpRowReader reader, void *context)
+void kgp_query_without(const char *method, KgpQuery query, KgpRowReader reader, void *context)
 {
     int level = NewGUCNestLevel();
-    set_config_option("enable_sort", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+    set_config_option(method, "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
     kgp_query(query, reader, context);
     AtEOXact_GUC(true, level);
 }

@@ -52,8 +52,8 @@ void kgp_session_read_options(KgpSession *session, KgpOptions *options);
 /* For these, $1 is the session's id, and the arguments follow. */
 KgpQuery kgp_session_query(const KgpSession *session, const char *sql, KgpValues arguments, const char *columns);
 uint64 kgp_session_execute(const KgpSession *session, const char *sql, KgpValues arguments);
-/* For a query that is ordered by a primary key. A table that has just been filled has no statistics to go by. */
-void kgp_session_scan(KgpQuery query, KgpRowReader reader, void *context);
+/* Switches off one of the planner's methods. A table that has just been filled has no statistics to go by. */
+void kgp_query_without(const char *method, KgpQuery query, KgpRowReader reader, void *context);
 
 /* The elements of an array, which may be NULL itself. */
 KgpValues kgp_array_elements(KgpValue array);

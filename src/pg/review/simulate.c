@@ -71,6 +71,11 @@ static KgpValue array_of(const KgpStrings *strings)
     return kgp_text_array(values, count);
 }
 
+static void read_count(void *count, const KgpValue *row)
+{
+    *(int *)count = (int)DatumGetInt64(row[0].datum);
+}
+
 /*
  * R, the number of answers that the documents hold. Those that a keyword pool or max_sentence_gap hides are counted, so
  * that strategies can be compared.
@@ -79,26 +84,24 @@ static int count_findable(const Truth *truth)
 {
     static const char of_documents[] = "SELECT count(*) FROM unnest($2) k, " KGP_DOCUMENT_BY_KEY("k") " d";
     static const char of_pairs[] =
-        "WITH ends AS (SELECT entity, array_agg(DISTINCT document) FILTER (WHERE $4 = '{}' OR entity_type = ANY ($4)) "
-        "AS as_head,"
-        "                     array_agg(DISTINCT document) FILTER (WHERE $5 = '{}' OR entity_type = ANY ($5)) AS "
-        "as_tail"
-        "              FROM @.review_mentions WHERE session_id = $1 GROUP BY entity) "
-        "SELECT count(*) FROM unnest($2, $3) f (head, tail) JOIN ends h ON h.entity = head JOIN ends t ON t.entity = "
-        "tail "
+        "WITH ends AS ("
+        "    SELECT entity, array_agg(document) FILTER (WHERE $4 = '{}' OR entity_type = ANY ($4)) AS as_head,"
+        "                   array_agg(document) FILTER (WHERE $5 = '{}' OR entity_type = ANY ($5)) AS as_tail"
+        "    FROM @.review_mentions WHERE session_id = $1 AND entity IN (SELECT unnest($2 || $3)) GROUP BY entity) "
+        "SELECT count(*) "
+        "FROM unnest($2, $3) f (head, tail) JOIN ends h ON h.entity = head JOIN ends t ON t.entity = tail "
         "WHERE head <> tail AND EXISTS (SELECT unnest(h.as_head) INTERSECT SELECT unnest(t.as_tail))";
     const KgpSession *session = truth->session;
-    KgpValue count;
-    if (session->of_pairs)
-        kgp_query_row(kgp_session_query(session, of_pairs,
-                                        KGP_VALUES(array_of(&truth->ends[KGP_HEAD]), array_of(&truth->ends[KGP_TAIL]),
-                                                   session->types[KGP_HEAD], session->types[KGP_TAIL]),
-                                        "l"),
-                      &count);
-    else
-        kgp_query_row(kgp_session_query(session, of_documents, KGP_VALUES(array_of(&truth->keys.strings)), "l"),
-                      &count);
-    return (int)DatumGetInt64(count.datum);
+    int count = 0;
+    if (session->of_pairs) {
+        KgpValues arguments = KGP_VALUES(array_of(&truth->ends[KGP_HEAD]), array_of(&truth->ends[KGP_TAIL]),
+                                         session->types[KGP_HEAD], session->types[KGP_TAIL]);
+        kgp_query_without("enable_nestloop", kgp_session_query(session, of_pairs, arguments, "l"), read_count, &count);
+    } else {
+        KgpValue keys = array_of(&truth->keys.strings);
+        kgp_query(kgp_session_query(session, of_documents, KGP_VALUES(keys), "l"), read_count, &count);
+    }
+    return count;
 }
 
 /* The answers that are still on the pile. A keyword pool can grow, so there any of the total may yet turn up. */
