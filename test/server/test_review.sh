@@ -99,6 +99,9 @@ is "$(sql -d restored_review -c "SELECT FROM kgpredict.cal_start('fresh', 'paper
     -c "$(judge_batch sky 2 ann)" -c "SELECT judged FROM kgpredict.cal_status('fresh')" | xargs)" "2 2 2" \
     "new sessions and judgements collide with no restored one"
 
+shown=$(sql -f examples/review_linked.sql)
+is "$(grep -c '^[A-Za-z ]*|born in|' <<<"$shown")" 3 "the example with link_mentions finds three births"
+
 # Normalising turns µ into a Greek letter that LATIN1 lacks.
 createdb -E LATIN1 -T template0 latin_review
 is "$(sql -d latin_review <<'SQL'

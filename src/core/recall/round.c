@@ -102,9 +102,16 @@ static KgpTopK best_unread(const KgpRound *round, const float *scores, const flo
     return best;
 }
 
-static void add_stand_ins(Examples *examples)
+/* How many unread items may be given a guessed verdict. */
+static uint32_t most_guesses(const KgpRound *round, const KgpTraining *training, uint32_t wanted)
 {
-    KgpTopK best = best_unread(examples->round, examples->round->retrieval->hits, NULL, STAND_INS);
+    return KGP_MIN(wanted, (round->unread + training->pile_per_guess - 1) / training->pile_per_guess);
+}
+
+static void add_stand_ins(Examples *examples, const KgpTraining *training)
+{
+    const KgpRound *round = examples->round;
+    KgpTopK best = best_unread(round, round->retrieval->hits, NULL, most_guesses(round, training, STAND_INS));
     for (size_t i = 0; i < best.best.count; i++)
         add_item(examples, (uint32_t)best.best.items[i].id, true, STAND_IN_WEIGHT);
 }
@@ -114,7 +121,7 @@ static void add_random(Examples *examples, const KgpTraining *training, KgpRando
     const KgpRound *round = examples->round;
     KgpNumbering drawn = {.pool = round->pool};
     uint32_t wanted = KGP_MIN(training->min_random + kgp_ledger_judged(round->ledger) / 2, training->max_random);
-    wanted = KGP_MIN(wanted, (round->unread + training->pile_per_random - 1) / training->pile_per_random);
+    wanted = most_guesses(round, training, wanted);
     for (size_t tries = 0; drawn.keys.count < wanted; tries++) {
         uint32_t item = kgp_random_below(random, round->items->count);
         size_t before = drawn.keys.count;
@@ -181,7 +188,7 @@ void kgp_round_fit(KgpRound *round)
     add_judged(&examples, KGP_RELEVANT, training->favours_recent);
     round->relevant = kgp_sparse_rows(&round->examples) - round->first_relevant;
     if (examples.weights.count == 0)
-        add_stand_ins(&examples);
+        add_stand_ins(&examples, training);
     add_judged(&examples, KGP_IRRELEVANT, false);
     add_random(&examples, training, &random);
     turn_weights_into_costs(&examples, training);

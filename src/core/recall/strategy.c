@@ -16,20 +16,20 @@ const KgpTraining *kgp_training(KgpStrategy strategy, bool pairs)
                                               .query_is_relevant = true,
                                               .min_random = 50,
                                               .max_random = 50,
-                                              .pile_per_random = 10};
+                                              .pile_per_guess = 10};
     static const KgpTraining for_pairs = {.loss = KGP_LOGISTIC,
                                           .cost = 4,
                                           .cost_growth = -0.2F,
                                           .min_random = 100,
                                           .max_random = 500,
-                                          .pile_per_random = 10};
+                                          .pile_per_guess = 10};
     /* SVMlight's defaults, for rows of unit length. */
     static const KgpTraining autotar = {.loss = KGP_HINGE,
                                         .cost = 1,
                                         .query_is_relevant = true,
                                         .min_random = 100,
                                         .max_random = 100,
-                                        .pile_per_random = 1};
+                                        .pile_per_guess = 1};
     /* sofia-ml's λ of 0.0001 on the mean loss, with both classes drawn equally often. */
     static const KgpTraining bmi = {.loss = KGP_LOGISTIC,
                                     .cost = 10000.0F / 300,
@@ -38,7 +38,7 @@ const KgpTraining *kgp_training(KgpStrategy strategy, bool pairs)
                                     .query_is_relevant = true,
                                     .min_random = 100,
                                     .max_random = 100,
-                                    .pile_per_random = 1};
+                                    .pile_per_guess = 1};
     if (kgp_is_published(strategy))
         return strategy == KGP_BMI ? &bmi : &autotar;
     return pairs ? &for_pairs : &for_documents;

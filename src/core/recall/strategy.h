@@ -42,7 +42,7 @@ typedef struct KgpTraining {
     bool favours_recent;             /* late finds resemble what is still missing */
     bool query_is_relevant;          /* otherwise the best keyword hits stand in, until something relevant is found */
     uint32_t min_random, max_random; /* unread items taken as irrelevant; more as the review goes on */
-    uint32_t pile_per_random;        /* at the least, or the sample would push down what is being ranked */
+    uint32_t pile_per_guess; /* unread items for each that is given a verdict; more guesses would rank a small pile */
 } KgpTraining;
 
 const KgpTraining *kgp_training(KgpStrategy strategy, bool pairs);
