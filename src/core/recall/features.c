@@ -4,15 +4,17 @@
 #include <string.h>
 
 #include "core/base/parallel.h"
+#include "core/base/sort.h"
 #include "core/numeric/sparse_kernels.h"
 #include "core/recall/census.h"
 
 #define SHARD_ROWS 4096
 /*
- * Past this many features only essential blocks take new ones, or keep those of a single row. A feature that has not
- * occurred by then is rare, and without such features the weights fit in the processor's cache.
+ * Outside essential blocks, a large matrix loses its rare features. It takes no new ones once it has counted CROWDED,
+ * and keeps the commonest KEPT. Scoring is several times faster while the weights fit in the processor's cache.
  */
 #define CROWDED (4U << 20)
+#define KEPT (1U << 20)
 #define LOOKAHEAD 16
 #define THREADED_ENTRIES (4U << 20) /* with fewer, starting a thread costs more than it saves */
 
@@ -168,6 +170,16 @@ static void finish_shard(void *argument, size_t task, int worker)
     kgp_free(values.items);
 }
 
+/* Columns in this order put the weights that are read most side by side, where they stay in the cache. */
+static uint64_t *commonest_first(KgpPool *pool, const KgpSighting *sightings, uint32_t count)
+{
+    uint64_t *order = KGP_NEW(pool, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = kgp_pair(KGP_CENSUS_MAX - sightings[i].rows, i);
+    kgp_sort_keys(pool, order, count);
+    return order;
+}
+
 void kgp_features_finish(KgpFeatures *features, int threads)
 {
     Builder *builder = features->builder;
@@ -176,16 +188,18 @@ void kgp_features_finish(KgpFeatures *features, int threads)
     const KgpSighting *sightings = kgp_census_close(&builder->census);
     builder->column_of = KGP_NEW(builder->pool, uint32_t, count);
     KGP_LIST(KgpFeatureColumn) columns = {0};
-    for (uint32_t i = 0; i < count; i++) {
+    const uint64_t *order = commonest_first(builder->pool, sightings, count);
+    for (uint32_t at = 0; at < count; at++) {
+        uint32_t i = kgp_second(order[at]);
         uint64_t key = kgp_sighting_key(&sightings[i]);
         const KgpBlock *block = &features->blocks[block_of(key)];
         uint32_t rows = sightings[i].rows;
-        bool kept = rows > 1 || block->essential || (!block->shared && count < CROWDED);
+        bool kept = block->essential || (at < KEPT && (rows > 1 || !block->shared));
         builder->column_of[i] = kept ? kgp_numbering_add(&features->numbering, key) : KGP_NONE;
         if (kept)
             KGP_PUSH(features->pool, columns,
                      (KgpFeatureColumn){rarity(block->rarity, features->rows, rows), block_of(key)});
-        kgp_poll_at(i);
+        kgp_poll_at(at);
     }
     features->columns = columns.items;
     features->scales = KGP_NEW(features->pool, float, features->rows);
