@@ -34,6 +34,7 @@ else
         -c 'CREATE TABLE inbox AS SELECT doc_id, body FROM wordnet.new_documents'
 fi
 sql -c ANALYZE -f bench/models.sql
+sql -f bench/cancel.sql 2> >(grep -v 57014 >&2) # the code of the cancels that it asks for
 
 # gensim gets the stems without stop words, ready made, so that both train on the same words.
 sql -c "SELECT (SELECT string_agg(stem[1], ' ') FROM regexp_split_to_table(body, '\W+') word, ts_lexize('english_stem', word) stem)

@@ -39,6 +39,9 @@ SELECT ARRAY(SELECT (other, probability) FROM predict_triples('films.m', :story)
      = ARRAY(SELECT (other, probability) FROM predict_triples('films.m', U&'\FEFF  ' || replace(:story, '. ', E'.\r\n'))) AS same;
 SELECT bool_and(e.embedding = embed('films.' || model, d.body)) AS same FROM films.document_embeddings e JOIN films.documents d USING (doc_id);
 
+-- A text may open with a letter that shows nothing.
+SELECT substring(evidence FROM 'named[^;]*') AS named FROM predict_triples('films.m', U&'\3164 Blue Gate', 1, relation => 'studio');
+
 -- Nothing to go on gives no answer.
 SELECT model, body, embed(model, body), (SELECT count(*) FROM predict_triples(model, body)) AS predicted,
        (SELECT count(*) FROM similar_entities(model, body)) AS alike

@@ -9,7 +9,7 @@ void *kgp_archive_array(const KgpArchive *archive, const char *name, const char 
 {
     char full[128];
     snprintf(full, sizeof full, "%s.%s", name, part);
-    if (archive->save) {
+    if (!archive->load) {
         archive->save(archive->store, full, (KgpText){items, *count * size});
         return items;
     }

@@ -17,7 +17,7 @@ size_t kgp_unique_keys(uint64_t *sorted, size_t count); /* returns the new count
 /* Two ids as one key that sorts by the first. */
 static inline uint64_t kgp_pair(uint32_t first, uint32_t second)
 {
-    return (uint64_t)first << 32 | second;
+    return first * ((uint64_t)1 << 32) + second;
 }
 
 static inline uint32_t kgp_first(uint64_t pair)

@@ -239,7 +239,7 @@ static void fit_leaves(Fit *fit, KgpPool *pool, KgpTrees *trees)
 static Fit prepare(KgpPool *pool, const KgpExamples *examples, const KgpTreeSettings *settings)
 {
     const size_t rows = examples->rows.count, width = examples->width,
-                 most_sampled = KGP_MIN(rows, 2 * SPLIT_SAMPLE) + 1;
+                 most_sampled = KGP_MIN(rows, (size_t)2 * SPLIT_SAMPLE) + 1;
     Fit fit = {pool, examples, settings, rows, kgp_blocks(rows, ROW_BLOCK), rows > ROW_BLOCK ? settings->threads : 1};
     fit.thresholds = kgp_allocate(pool, width, sizeof *fit.thresholds);
     fit.bins = kgp_allocate(pool, rows, width);

@@ -13,7 +13,7 @@ typedef struct KgpSparse {
 
 typedef struct KgpSparseRow {
     const uint32_t *ids;
-    const float *values; /* NULL in a matrix without values */
+    const float *values; /* not to be read in a matrix without values */
     size_t count;
 } KgpSparseRow;
 
@@ -36,8 +36,9 @@ static inline size_t kgp_sparse_start(const KgpSparse *matrix, uint32_t row)
 
 static inline KgpSparseRow kgp_sparse_row(const KgpSparse *matrix, uint32_t row)
 {
+    static const float none[1];
     size_t start = kgp_sparse_start(matrix, row);
-    return (KgpSparseRow){matrix->ids.items + start, matrix->values.count ? matrix->values.items + start : NULL,
+    return (KgpSparseRow){matrix->ids.items + start, matrix->values.count ? matrix->values.items + start : none,
                           matrix->ends.items[row] - start};
 }
 

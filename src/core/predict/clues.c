@@ -85,7 +85,7 @@ void kgp_cast_votes(KgpClues *clues, uint32_t voter, const float weights[KGP_VOT
 static void poll_neighbours(KgpClues *clues)
 {
     const KgpNeighbours *neighbours = &clues->neighbours;
-    float broad[NEIGHBOURS], narrow[NEIGHBOURS], broad_sum = 0, narrow_sum = 0;
+    float broad[NEIGHBOURS] = {0}, narrow[NEIGHBOURS] = {0}, broad_sum = 0, narrow_sum = 0;
     for (uint32_t i = 0; i < neighbours->count; i++) {
         float closeness = neighbours->nearest[i].similarity / neighbours->nearest[0].similarity;
         broad_sum += broad[i] = closeness * closeness;

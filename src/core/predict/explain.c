@@ -77,7 +77,7 @@ static void say_mention(Writer *writer)
     }
     const KgpToken *first = writer->clues->description.text.ids + mention->start;
     uint32_t before = 0;
-    while (before < QUOTED_WORDS && !(kgp_token_shape(*(first - before)) & KGP_AFTER_SENTENCE))
+    while (before < KGP_MIN(QUOTED_WORDS, mention->start) && !(kgp_token_shape(*(first - before)) & KGP_AFTER_SENTENCE))
         before++;
     if (before > 0) {
         say(writer, " after ");
@@ -117,12 +117,12 @@ static void say_path(Writer *writer)
     say(writer, "\" to ");
     name(writer, writer->fact->path_middle);
     bool named = kgp_read_other_clues(writer->clues, writer->fact->path_middle)->mentions > 0;
-    say(writer, named ? ", which is named" : ", which is also predicted");
+    say(writer, named ? ", which is named" : ", another candidate");
 }
 
 static void say_echo(Writer *writer)
 {
-    say(writer, "this relation often goes with another that is predicted for it");
+    say(writer, "this relation often goes with another that may link the two");
 }
 
 static void say_siblings(Writer *writer)

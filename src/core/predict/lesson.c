@@ -8,6 +8,7 @@
 #include "core/predict/novelty.h"
 
 #define FOLDS 5
+#define MANY_EXAMPLES 100
 #define MAX_TREES 400
 #define TREE_STEP 20 /* the numbers of trees that are tried are multiples of it */
 
@@ -37,6 +38,10 @@ static KgpLesson fit(KgpPool *pool, const KgpExamples *all, size_t left_out, uin
             kgp_examples_add(&kept, all->features.items + i * all->width, all->rows.items[i]);
     float line[2];
     kgp_calibrate(&kept, line);
+    /* The more examples there are, the more is left to the trees, which otherwise only patch the model's own errors. */
+    float trust = 1 - 0.5F * (float)kept.rows.count / ((float)kept.rows.count + MANY_EXAMPLES);
+    line[0] *= trust;
+    line[1] *= trust;
     for (size_t i = 0; i < kept.rows.count; i++)
         kept.rows.items[i].offset = line[0] * kept.rows.items[i].offset + line[1];
     KgpTreeSettings settings = {trees, .depth = 3, .learning_rate = 0.02F, .ridge = 15, .threads = 1, .stage = {1, 1}};

@@ -3,7 +3,8 @@
  *
  * 1. Clues (clues.c). The 200 known entities with the most similar texts vote for their own facts, and 9 in 10 of them
  *    have (genre, horror). The text names a known entity after "directed by", which in training nearly always meant
- *    (director, ...). Known texts that name the new label count too. This yields several hundred candidate facts.
+ *    (director, ...). Known texts that name the new label count too, and a network (profile.h) adds the common facts
+ *    that go with these words. This yields several hundred candidate facts.
  * 2. First pass (features.c). Boosted trees score each candidate from its votes, its mentions, the graph's counts and
  *    the embeddings.
  * 3. Anchors (anchors.c). The likeliest facts tie the entity to the graph. Scott's nationality is the United Kingdom,

@@ -15,7 +15,7 @@
 #define KGP_MENTIONED (KGP_NONE - 1)
 #define KGP_MAX_PATH_FANOUT 60 /* a step to more entities than this is not followed */
 
-KgpRates kgp_learn_rules(KgpPool *pool, const KgpMentionModel *mentions);
+KgpRates kgp_learn_rules(KgpPool *pool, const KgpMentionModel *names);
 
 static inline uint64_t kgp_path_rule(uint32_t first, uint32_t second)
 {

@@ -1,6 +1,6 @@
 /*
  * Finds the entities whose texts are most like a new one, by TF-IDF cosine. An entity's vector covers all its
- * documents: their stems, pairs of neighbouring stems, and the opening stems once more, since a description says first
+ * documents: their words, pairs of neighbouring stems, and the opening stems once more, since a description says first
  * what its subject is. The stems of its label make a separate block, which only another label can match.
  */
 #ifndef KGP_TEXT_INDEX_H

@@ -33,13 +33,13 @@ static void find_repeats(KgpPool *pool, Proposing *proposing)
 {
     const KgpDocuments *documents = &proposing->documents;
     KgpDictionary ids = kgp_dictionary(pool);
-    KgpIds firsts = {0};
+    uint32_t *firsts = KGP_NEW(pool, uint32_t, documents->count), distinct = 0;
     proposing->is_repeat = KGP_NEW(pool, bool, documents->count);
     for (uint32_t i = 0; i < documents->count; i++) {
         uint32_t number = kgp_dictionary_add(&ids, kgp_strings_at(&documents->ids, i));
-        if (number == firsts.count)
-            KGP_PUSH(pool, firsts, i);
-        uint32_t first = firsts.items[number];
+        if (number == distinct)
+            firsts[distinct++] = i;
+        uint32_t first = firsts[number];
         proposing->is_repeat[i] = first != i;
         if (!same_text(&documents->bodies, i, first) || !same_text(&documents->labels, i, first) ||
             !same_text(&documents->entities, i, first))
@@ -165,10 +165,11 @@ static void store_triples(Proposing *proposing, KgpInserter *rows, uint32_t docu
                                  kgp_entity_value(model, fact.other)};
         const KgpValue labels[] = {kgp_optional_text_value(kgp_strings_at(&documents->labels, document)),
                                    kgp_label_value(model, fact.other)};
+        rank++;
         int head = kgp_role_direction(fact.role) == KGP_IN;
         kgp_insert(rows, KGP_VALUES(kgp_text_value(kgp_strings_at(&documents->ids, document)), keys[head],
                                     kgp_relation_value(model, fact.role), keys[!head], labels[head], labels[!head],
-                                    kgp_int_value((int64)++rank), kgp_real_value(fact.probability),
+                                    kgp_int_value((int64)rank), kgp_real_value(fact.probability),
                                     kgp_text_value(fact.evidence)));
         proposing->triples++;
     }
