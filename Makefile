@@ -35,7 +35,7 @@ endif
 include $(PGXS)
 
 # After the server's own flags, so that these win.
-override CFLAGS += $(CORE_CFLAGS) -Wno-declaration-after-statement -Wno-unused-parameter -MMD
+override CFLAGS += $(CORE_CFLAGS) -Wno-declaration-after-statement -Wno-unused-parameter -MMD -MP
 -include $(OBJS:.o=.d)
 
 SQL_FIRST = sql/extension.sql sql/vector.sql

@@ -5,7 +5,7 @@ include src/sources.mk
 
 OBJECTS = $(addprefix $(BUILD),$(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard test/core/*.c)))
 CPPFLAGS = $(CORE_CPPFLAGS)
-CFLAGS = $(CORE_CFLAGS) -Wno-unused-parameter -Werror -O1 -g -MMD \
+CFLAGS = $(CORE_CFLAGS) -Wno-unused-parameter -Werror -O1 -g -MMD -MP \
 	-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 $(BUILD)tests: $(OBJECTS)

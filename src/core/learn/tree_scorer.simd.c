@@ -4,17 +4,6 @@
 #define GROUPS 2 /* of LANES rows each, so that one read of a split serves several comparisons */
 #define ROWS ((size_t)GROUPS * LANES)
 
-INLINE Lanes gather(const float *table, IntLanes at)
-{
-#if LANES == 16
-    return _mm512_i32gather_ps((__m512i)at, table, sizeof(float));
-#elif LANES == 8
-    return _mm256_i32gather_ps(table, (__m256i)at, sizeof(float));
-#else
-    return (Lanes){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
-#endif
-}
-
 static void add(const KgpTrees *trees, const float *features, uint32_t width, size_t rows, float *logits)
 {
     _Alignas(64) float columns[KGP_MAX_TREE_FEATURES][ROWS];

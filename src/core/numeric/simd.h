@@ -58,6 +58,17 @@ INLINE Lanes load_first(const float *from, size_t count)
 #endif
 }
 
+INLINE Lanes gather(const float *table, IntLanes at)
+{
+#if LANES == 16
+    return _mm512_i32gather_ps((__m512i)at, table, sizeof(float));
+#elif LANES == 8
+    return _mm256_i32gather_ps(table, (__m256i)at, sizeof(float));
+#else
+    return (Lanes){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
+#endif
+}
+
 INLINE float sum_lanes(Lanes x)
 {
 #if LANES == 16

@@ -8,17 +8,6 @@ INLINE IntLanes load_ids(const uint32_t *from)
     return x;
 }
 
-INLINE Lanes gather(const float *dense, IntLanes columns)
-{
-#if LANES == 16
-    return _mm512_i32gather_ps((__m512i)columns, dense, sizeof(float));
-#elif LANES == 8
-    return _mm256_i32gather_ps(dense, (__m256i)columns, sizeof(float));
-#else
-    return (Lanes){dense[columns[0]], dense[columns[1]], dense[columns[2]], dense[columns[3]]};
-#endif
-}
-
 INLINE Lanes levels(IntLanes entries)
 {
     return __builtin_convertvector(entries >> KGP_PACKED_BITS & 0xFF, Lanes);
