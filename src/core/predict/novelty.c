@@ -9,8 +9,37 @@ float kgp_apply_lesson(const KgpLesson *lesson, const float *features, float log
     return logit;
 }
 
-static KgpVerdict judge_matches(const KgpTextIndex *texts, KgpMatches matches, const KgpNoveltyModel *model)
+/* A text about a French woman does not describe an English man, however many words they share. */
+static void compare_profile(KgpPool *pool, const KgpKnowledge *knowledge, KgpSparseRow vector, uint32_t entity,
+                            float features[4])
 {
+    const KgpProfiler *profiler = &knowledge->profiler;
+    const float *logits = kgp_profile(pool, profiler, &knowledge->texts, vector);
+    float expected = 1e-3F, confirmed = 0, denied = 0, own = 1e-3F, own_surprise = 0;
+    for (size_t label = 0; label < profiler->labels.keys.count; label++) {
+        uint64_t key = profiler->labels.keys.items[label];
+        KgpSparseRow others = kgp_others(knowledge->graph, entity, kgp_first(key));
+        if (others.count == 0 && logits[label] < -2)
+            continue;
+        bool has =
+            kgp_second(key) == KGP_NONE ? others.count > 0 : kgp_contains(others.ids, others.count, kgp_second(key));
+        if (!has && logits[label] < -2)
+            continue;
+        float probability = kgp_sigmoid(logits[label]);
+        expected += probability * probability;
+        confirmed += has ? probability * probability : 0;
+        denied = has ? denied : fmaxf(denied, probability);
+        own += has;
+        own_surprise -= has ? logf(probability + 1e-6F) : 0;
+    }
+    memcpy(features, (float[]){confirmed / expected, expected - confirmed, denied, own_surprise / own},
+           4 * sizeof(float));
+}
+
+static KgpVerdict judge_matches(KgpPool *pool, const KgpKnowledge *knowledge, KgpMatches matches,
+                                const KgpNoveltyModel *model)
+{
+    const KgpTextIndex *texts = &knowledge->texts;
     if (matches.count == 0)
         return (KgpVerdict){KGP_NONE, NAN, NAN};
     kgp_tree_scorer->add(&model->matcher, matches.features, KGP_MATCH_FEATURES, matches.count, matches.logits);
@@ -33,6 +62,7 @@ static KgpVerdict judge_matches(const KgpTextIndex *texts, KgpMatches matches, c
     float *highest = verdict.features + KGP_MATCH_FEATURES + 3; /* among all the matches */
     for (size_t i = 0; i < KGP_COMPARED_FEATURES; i++)
         highest[i] = verdict.features[i] - fminf(verdict.features[KGP_COMPARED_FEATURES + i], 0);
+    compare_profile(pool, knowledge, matches.neighbours.vector, verdict.match, highest + KGP_COMPARED_FEATURES);
     verdict.logit = kgp_logit(kgp_sigmoid(-matches.logits[best]) * expf(-rivals), 1e-3F);
     verdict.probability =
         verdict.is_copy ? 0 : kgp_sigmoid(kgp_apply_lesson(&model->lesson, verdict.features, verdict.logit));
@@ -43,7 +73,7 @@ KgpVerdict kgp_judge_novelty(KgpPool *pool, const KgpKnowledge *knowledge, const
                              KgpDescription description)
 {
     KgpPool *work = kgp_pool_create(pool);
-    KgpVerdict verdict = judge_matches(&knowledge->texts, kgp_find_matches(work, knowledge, description), model);
+    KgpVerdict verdict = judge_matches(work, knowledge, kgp_find_matches(work, knowledge, description), model);
     kgp_pool_destroy(work);
     return verdict;
 }

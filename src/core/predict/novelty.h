@@ -10,7 +10,7 @@
 #include "core/learn/trees.h"
 #include "core/predict/match.h"
 
-#define KGP_VERDICT_FEATURES (KGP_MATCH_FEATURES + 3 + KGP_COMPARED_FEATURES)
+#define KGP_VERDICT_FEATURES (KGP_MATCH_FEATURES + 3 + KGP_COMPARED_FEATURES + 4)
 
 /* A zeroed one changes nothing. */
 typedef struct KgpLesson {
