@@ -16,6 +16,8 @@ include src/sources.mk
 
 MODULE_big = kgpredict
 OBJS = $(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard src/pg/*/*.c))
+# PGXS would take the DATA of "make bench DATA=..." for files to install.
+override DATA =
 DATA_built = sql/kgpredict--$(RELEASE).sql
 # As system headers, the server's are spared our stricter warnings.
 PG_CPPFLAGS = $(CORE_CPPFLAGS) -DKGP_VERSION='"$(RELEASE)"' -isystem $(includedir_server)
