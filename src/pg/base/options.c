@@ -29,11 +29,6 @@ static const char *look_up(const KgpOptions *options, const char *name)
     return JsonbToCString(NULL, &JsonbValueToJsonb(&found)->root, 0);
 }
 
-bool kgp_option_given(const KgpOptions *options, const char *name)
-{
-    return look_up(options, name) != NULL;
-}
-
 /* Notes the option as known, and leaves options->resolved ready for its value. */
 static const char *ask(KgpOptions *options, const char *name)
 {

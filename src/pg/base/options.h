@@ -17,7 +17,6 @@ typedef struct KgpOptions {
 
 KgpOptions kgp_options(KgpValue jsonb);
 
-bool kgp_option_given(const KgpOptions *options, const char *name);
 bool kgp_option_boolean(KgpOptions *options, const char *name, bool fallback);
 /* The fallback need not lie in the range, so it can stand for "choose for me". */
 int64 kgp_option_integer(KgpOptions *options, const char *name, int64 fallback, int64 least, int64 most);
