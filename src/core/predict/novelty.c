@@ -19,8 +19,6 @@ static void compare_profile(KgpPool *pool, const KgpKnowledge *knowledge, KgpSpa
     for (size_t label = 0; label < profiler->labels.keys.count; label++) {
         uint64_t key = profiler->labels.keys.items[label];
         KgpSparseRow others = kgp_others(knowledge->graph, entity, kgp_first(key));
-        if (others.count == 0 && logits[label] < -2)
-            continue;
         bool has =
             kgp_second(key) == KGP_NONE ? others.count > 0 : kgp_contains(others.ids, others.count, kgp_second(key));
         if (!has && logits[label] < -2)
