@@ -3,7 +3,7 @@ RELEASE := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" kgpredict.control
 PG_CONFIG ?= pg_config
 
 # These goals install what is missing first, so they must work before PGXS exists.
-SCRIPTED = demo test lint bench
+SCRIPTED = demo test lint bench reproduce
 ifneq ($(filter $(SCRIPTED),$(MAKECMDGOALS)),)
 
 .PHONY: $(SCRIPTED)
@@ -16,8 +16,8 @@ include src/sources.mk
 
 MODULE_big = kgpredict
 OBJS = $(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard src/pg/*/*.c))
-# PGXS would take the DATA of "make bench DATA=..." for files to install.
-override DATA =
+# The update scripts. Without override, PGXS would take the DATA of "make bench DATA=..." for files to install.
+override DATA = $(wildcard sql/kgpredict--*--*.sql)
 DATA_built = sql/kgpredict--$(RELEASE).sql
 # As system headers, the server's are spared our stricter warnings.
 PG_CPPFLAGS = $(CORE_CPPFLAGS) -DKGP_VERSION='"$(RELEASE)"' -isystem $(includedir_server)
@@ -40,7 +40,7 @@ include $(PGXS)
 override CFLAGS += $(CORE_CFLAGS) -Wno-declaration-after-statement -Wno-unused-parameter -MMD -MP
 -include $(OBJS:.o=.d)
 
-SQL_FIRST = sql/extension.sql sql/vector.sql
+SQL_FIRST = sql/extension.sql sql/vector.sql sql/workspace.sql
 $(DATA_built): $(SQL_FIRST) $(filter-out $(SQL_FIRST) sql/kgpredict--%,$(sort $(wildcard sql/*.sql)))
 	cat $^ > $@
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # make test: the core under sanitizers, then pg_regress, pgTAP and the multi-connection tests on a private cluster.
-# Name some of core, regress, pgtap and server to run only those.
+# Every other folder test/NAME that has a run.sh is a suite too, and runs from the top with that cluster.
+# Name some suites, or some of test/server/test_*.sh, to run only those.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -28,10 +29,19 @@ test_server() {
     prove --exec bash test/server/test_*.sh
 }
 
-[ $# -gt 0 ] || set -- core regress pgtap server
+if [ $# = 0 ]; then
+    mapfile -t others < <(find test -mindepth 2 -maxdepth 2 -name run.sh | cut -d/ -f2 | sort)
+    set -- core regress pgtap server "${others[@]}"
+fi
 need_packages perl postgresql-@-pgtap wordnet-base
 start_cluster
 for suite in "$@"; do
     echo "== $suite"
-    "test_$suite"
+    if [ -f "$suite" ]; then
+        prove --verbose --exec bash "$suite"
+    elif [ -f "test/$suite/run.sh" ]; then
+        bash "test/$suite/run.sh"
+    else
+        "test_$suite"
+    fi
 done

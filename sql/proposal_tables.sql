@@ -60,3 +60,9 @@ COMMENT ON VIEW @.proposed_triples IS 'each proposed or judged triple once; acce
 
 $script$;
 COMMENT ON FUNCTION _proposal_script IS 'internal: the statements that make a workspace''s proposal tables';
+
+CREATE FUNCTION _proposal_grants() RETURNS TABLE (relation text, privileges text) IMMUTABLE
+BEGIN ATOMIC
+    VALUES ('triple_judgement_store', 'INSERT (model, triple_key, head, relation, tail, accepted, reviewer)');
+END;
+COMMENT ON FUNCTION _proposal_grants IS 'internal: what a reviewer may write in the proposal tables';

@@ -138,3 +138,13 @@ COMMENT ON VIEW @.cal_sessions IS 'the review sessions in this workspace, and ho
 
 $script$;
 COMMENT ON FUNCTION _review_script IS 'internal: the statements that make a workspace''s review tables';
+
+-- The token is there to be locked. Ids, roles and times come from their defaults.
+CREATE FUNCTION _review_grants() RETURNS TABLE (relation text, privileges text) IMMUTABLE
+BEGIN ATOMIC
+    VALUES ('review_store', 'UPDATE (token)'),
+           ('review_log', 'INSERT (session_id, item, action, verdict, undoes, score, reviewer)'),
+           ('review_passages', 'INSERT (session_id, item, edition, rank, head, tail, head_label, tail_label, doc_id, passage)'),
+           ('review_keywords', 'INSERT (session_id, keyword, origin, judged_before), UPDATE (origin, removed, judged_before)');
+END;
+COMMENT ON FUNCTION _review_grants IS 'internal: what a reviewer may write in the review tables';

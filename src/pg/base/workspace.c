@@ -54,17 +54,38 @@ static Oid find_table(const char *workspace, const char *table)
     return OidIsValid(schema) ? get_relname_relid(table, schema) : InvalidOid;
 }
 
+static void report_format(const char *workspace, int format)
+{
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("workspace \"%s\" has format %d", workspace, format),
+            errdetail("This release of kgpredict reads format %d.", FORMAT),
+            format > FORMAT ? errhint("Install a newer release.")
+                            : errhint("Have its owner run kgpredict.upgrade_workspace(%s).",
+                                      quote_literal_cstr(quote_identifier(workspace))));
+}
+
+/* No row is visible to a snapshot that is older than the workspace, which then looks empty. */
+static int read_format(const char *workspace, bool latest)
+{
+    KgpValue row;
+    KgpQuery query = {workspace, "SELECT format FROM @." MARKER_TABLE, .columns = "i", .writes = latest};
+    int format = kgp_query_row(query, &row) ? DatumGetInt32(row.datum) : FORMAT;
+    if (format > FORMAT)
+        report_format(workspace, format);
+    return format;
+}
+
+void kgp_check_format(const char *workspace)
+{
+    int format = read_format(workspace, false);
+    if (format < FORMAT)
+        report_format(workspace, format);
+}
+
 Oid kgp_workspace_table(const char *workspace, const char *table)
 {
     if (!OidIsValid(find_table(workspace, MARKER_TABLE)))
         return InvalidOid;
-    /* No row is visible to a snapshot that is older than the workspace, which then looks empty. */
-    KgpValue format;
-    if (kgp_query_row((KgpQuery){workspace, "SELECT format FROM @." MARKER_TABLE, .columns = "i"}, &format) &&
-        DatumGetInt32(format.datum) != FORMAT)
-        ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-                errmsg("workspace \"%s\" has format %d", workspace, DatumGetInt32(format.datum)),
-                errdetail("This release of kgpredict reads format %d.", FORMAT), errhint("Install a newer release."));
+    kgp_check_format(workspace);
     Oid found = find_table(workspace, table);
     kgp_require(OidIsValid(found), "tables of the workspace");
     return found;
@@ -100,7 +121,8 @@ void kgp_workspace_ensure(const char *workspace)
 static void lock_name(KgpName name, Oid table, LOCKMODE mode)
 {
     PreventCommandIfReadOnly("kgpredict");
-    if (pg_class_aclcheck(table, GetUserId(), ACL_INSERT) != ACLCHECK_OK)
+    if (pg_class_aclcheck(table, GetUserId(), ACL_INSERT) != ACLCHECK_OK &&
+        pg_attribute_aclcheck_all(table, GetUserId(), ACL_INSERT, ACLMASK_ANY) != ACLCHECK_OK)
         aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, get_rel_name(table));
     lock_text(psprintf("%u %s", table, name.name), mode);
 }
@@ -131,13 +153,43 @@ void kgp_report_missing(KgpName name, const char *table)
                             : errdetail("The workspace has: %s.", TextDatumGetCString(names.datum)));
 }
 
+static const char *workspace_argument(FunctionCallInfo fcinfo, const char *argument)
+{
+    kgp_require_argument(fcinfo, 0, argument);
+    char *workspace = parse_identifier(text_to_cstring(PG_GETARG_TEXT_PP(0)));
+    if (!workspace || !workspace[0])
+        ereport(ERROR, errcode(ERRCODE_INVALID_NAME),
+                errmsg("invalid workspace name \"%s\"", kgp_shown(kgp_text_argument(fcinfo, 0))),
+                errhint("A name with capitals, spaces or dots needs double quotes."));
+    return workspace;
+}
+
+const char *kgp_existing_workspace(FunctionCallInfo fcinfo, const char *argument, bool changing)
+{
+    const char *workspace = workspace_argument(fcinfo, argument);
+    if (changing) {
+        PreventCommandIfReadOnly("kgpredict");
+        lock_text(workspace, ExclusiveLock);
+    }
+    if (!OidIsValid(find_table(workspace, MARKER_TABLE)))
+        ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT), errmsg("workspace \"%s\" does not exist", workspace),
+                errhint("create_workspace makes one."));
+    return workspace;
+}
+
 KGP_FUNCTION(kgp_create_workspace)
 {
-    kgp_require_argument(fcinfo, 0, "name");
+    const char *workspace = workspace_argument(fcinfo, "name");
     kgp_require_argument(fcinfo, 1, "owner");
-    char *given = text_to_cstring(PG_GETARG_TEXT_PP(0)), *workspace = parse_identifier(given);
-    if (!workspace || !workspace[0])
-        ereport(ERROR, errcode(ERRCODE_INVALID_NAME), errmsg("invalid workspace name \"%s\"", given),
-                errhint("A name with capitals, spaces or dots needs double quotes."));
     PG_RETURN_BOOL(create_workspace(workspace, text_to_cstring(PG_GETARG_TEXT_PP(1))));
+}
+
+KGP_FUNCTION(kgp_upgrade_workspace)
+{
+    const char *workspace = kgp_existing_workspace(fcinfo, "name", true);
+    int format = read_format(workspace, true);
+    if (format < FORMAT)
+        kgp_execute(workspace, "SELECT kgpredict._upgrade_workspace($1, $2, $3)",
+                    KGP_VALUES(kgp_cstring_value(workspace), kgp_int_value(format), kgp_int_value(FORMAT)));
+    PG_RETURN_BOOL(format < FORMAT);
 }

@@ -17,6 +17,10 @@ const char *kgp_full_name(KgpName name); /* as a user would pass it */
 Oid kgp_workspace_table(const char *workspace, const char *table);
 void kgp_workspace_ensure(const char *workspace); /* creates it on first use */
 
+/* The workspace that the first argument names, of any format. Changing it waits for others who change or create it. */
+const char *kgp_existing_workspace(FunctionCallInfo fcinfo, const char *argument, bool changing);
+void kgp_check_format(const char *workspace);
+
 /* Holds the name against other writers until the transaction ends. The caller must be able to insert into the table. */
 void kgp_lock_name(KgpName name, Oid table);
 void kgp_share_name(KgpName name, Oid table); /* holds it only against kgp_lock_name */
