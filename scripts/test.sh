@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # make test: the core under sanitizers, then pg_regress, pgTAP and the multi-connection tests on a private cluster.
 # Every other folder test/NAME that has a run.sh is a suite too, and runs from the top with that cluster.
-# Name some suites, or some of test/server/test_*.sh, to run only those.
+# Name some suites, or some of test/server/test_*.sh, to run only those. POSTGRES=18 tests conda-forge's build of that
+# version instead of the system's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -13,13 +14,17 @@ test_core() {
 }
 
 test_regress() {
-    make -s PG_CONFIG="$PG_CONFIG" installcheck || {
+    make_extension installcheck || {
         cat build/regress/regression.diffs
         return 1
     }
 }
 
 test_pgtap() {
+    # pgTAP is plain SQL, so the system's serves a server that has none.
+    local scripts=(/usr/share/postgresql/*/extension/pgtap.control)
+    [ -e "$(mirrored --sharedir)/extension/pgtap.control" ] ||
+        cp "${scripts[0]%.control}"* "$(mirrored --sharedir)/extension"
     createdb pgtap
     psql -Xq -d pgtap -c 'CREATE EXTENSION kgpredict' -c 'CREATE EXTENSION pgtap'
     prove --exec 'psql -XqAt -v ON_ERROR_STOP=1 -d pgtap -f' test/pgtap/*.sql
