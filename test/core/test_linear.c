@@ -1,6 +1,6 @@
 #include "check.h"
 #include "core/learn/linear.h"
-#include "core/numeric/sparse_kernels.h"
+#include "core/recall/packed.h"
 
 enum { ROWS = 120, COLUMNS = 70 };
 
@@ -37,7 +37,7 @@ static double objective(const Sample *sample, KgpLoss loss, const float *weights
     for (int column = 0; column < COLUMNS; column++)
         sum += pow(weights[column], 2) / 2;
     for (uint32_t row = 0; row < ROWS; row++) {
-        double score = kgp_sparse_kernels->dot(kgp_sparse_row(&sample->rows, row), weights) + weights[COLUMNS];
+        double score = kgp_sparse_dot(kgp_sparse_row(&sample->rows, row), weights) + weights[COLUMNS];
         double margin = sample->positive[row] ? score : -score, slack = fmax(0, 1 - margin);
         sum += sample->costs[row] * (loss == KGP_LOGISTIC ? log1p(exp(-margin))
                                      : loss == KGP_HINGE  ? slack
@@ -97,8 +97,8 @@ TEST(sparse_kernels_agree_with_plain_loops)
         double expected = 0;
         for (size_t i = 0; i < count; i++)
             expected += (double)(entries[i] >> KGP_PACKED_BITS) * dense[entries[i] & KGP_PACKED_COLUMNS];
-        CHECK_NEAR(kgp_sparse_kernels->packed_dot(entries, count, dense), expected, 1e-2);
-        kgp_sparse_kernels->unpack(entries, count, 0.5F, columns, values);
-        CHECK_NEAR(kgp_sparse_kernels->dot((KgpSparseRow){columns, values, count}, dense), expected / 2, 1e-2);
+        CHECK_NEAR(kgp_packed_kernels->dot(entries, count, dense), expected, 1e-2);
+        kgp_packed_kernels->unpack(entries, count, 0.5F, columns, values);
+        CHECK_NEAR(kgp_sparse_dot((KgpSparseRow){columns, values, count}, dense), expected / 2, 1e-2);
     }
 }

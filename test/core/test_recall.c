@@ -1,7 +1,6 @@
 #include <stdio.h>
 
 #include "check.h"
-#include "core/numeric/sparse_kernels.h"
 #include "core/recall/discovery.h"
 #include "core/recall/documents.h"
 #include "core/recall/pair_items.h"
@@ -45,7 +44,7 @@ TEST(blocks_have_their_lengths_and_a_query_matches_its_row)
     float weights[2 * SYMBOLS] = {0}, *scores = KGP_NEW(pool, float, ROWS);
     kgp_features_weigh(&features, &last, &query);
     kgp_sparse_end_row(&query);
-    kgp_sparse_kernels->add_to(weights, 1, kgp_sparse_row(&query, 0));
+    kgp_sparse_add_to(weights, 1, kgp_sparse_row(&query, 0));
     kgp_features_score(&features, weights, 1, scores);
     for (int row = 0; row < ROWS - 1; row++)
         CHECK(scores[row] < 0.95);
@@ -207,7 +206,7 @@ TEST(any_linked_documents_give_every_pair_once)
         for (uint32_t item = 0; item < items->count; item++) {
             items->kind->copy(items, item, &rows);
             kgp_sparse_end_row(&rows);
-            CHECK_NEAR(kgp_sparse_kernels->dot(kgp_sparse_row(&rows, item), weights), scores[item], 1e-3);
+            CHECK_NEAR(kgp_sparse_dot(kgp_sparse_row(&rows, item), weights), scores[item], 1e-3);
             check_pair(pool, items, documents, item);
         }
     }

@@ -10,7 +10,6 @@
 #include "core/base/random.h"
 #include "core/base/sort.h"
 #include "core/numeric/kernels.h"
-#include "core/numeric/sparse_kernels.h"
 
 #define MAX_NEWTON_STEPS 40
 #define NEWTON_PRECISION 0.02 /* as a share of the tolerance */
@@ -51,7 +50,6 @@ static double logistic_step(Coordinate *row, double margin, double tolerance)
 
 float *kgp_linear_fit(KgpPool *pool, const KgpLinearProblem *problem, KgpLinearSettings settings)
 {
-    const KgpSparseKernels *kernels = kgp_sparse_kernels;
     const uint32_t count = kgp_sparse_rows(problem->rows);
     const float bias_square = problem->bias * problem->bias;
     float *weights = KGP_NEW(pool, float, (size_t)problem->columns + 1), intercept = 0;
@@ -75,13 +73,13 @@ float *kgp_linear_fit(KgpPool *pool, const KgpLinearProblem *problem, KgpLinearS
                 *coordinate = (Coordinate){0, problem->costs[i],
                                            bias_square + kgp_kernels->dot(row.values, row.values, row.count)};
             double sign = problem->positive[i] ? 1 : -1, before = coordinate->alpha;
-            double margin = sign * (kernels->dot(row, weights) + intercept);
+            double margin = sign * (kgp_sparse_dot(row, weights) + intercept);
             worst = fmax(worst, settings.loss == KGP_LOGISTIC
                                     ? logistic_step(coordinate, margin, settings.tolerance)
                                     : hinge_step(coordinate, margin, settings.loss == KGP_SQUARED_HINGE));
             float change = (float)(sign * (coordinate->alpha - before));
             if (change != 0) {
-                kernels->add_to(weights, change, row);
+                kgp_sparse_add_to(weights, change, row);
                 intercept += change * bias_square;
             }
         }

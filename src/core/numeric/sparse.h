@@ -65,15 +65,17 @@ static inline void kgp_sparse_clear(KgpSparse *matrix)
     matrix->ends.count = matrix->ids.count = matrix->values.count = 0;
 }
 
+/* Four running sums hide the latency of the additions. */
 static inline float kgp_sparse_dot(KgpSparseRow row, const float *dense)
 {
-    float even = 0, odd = 0;
+    float sums[4] = {0};
     size_t i = 0;
-    for (; i + 1 < row.count; i += 2) {
-        even += row.values[i] * dense[row.ids[i]];
-        odd += row.values[i + 1] * dense[row.ids[i + 1]];
-    }
-    return even + odd + (i < row.count ? row.values[i] * dense[row.ids[i]] : 0);
+    for (; i + 4 <= row.count; i += 4)
+        for (size_t j = 0; j < 4; j++)
+            sums[j] += row.values[i + j] * dense[row.ids[i + j]];
+    for (; i < row.count; i++)
+        sums[0] += row.values[i] * dense[row.ids[i]];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 static inline void kgp_sparse_add_to(float *dense, float factor, KgpSparseRow row)

@@ -5,8 +5,8 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
-#include "core/numeric/sparse_kernels.h"
 #include "core/recall/census.h"
+#include "core/recall/packed.h"
 
 #define SHARD_ROWS 4096
 /*
@@ -239,7 +239,7 @@ void kgp_features_copy(const KgpFeatures *features, uint32_t row, float factor, 
 {
     KgpSparseRow packed = kgp_sparse_row(&features->shards.items[row / SHARD_ROWS], row % SHARD_ROWS);
     make_room(to, packed.count);
-    kgp_sparse_kernels->unpack(packed.ids, packed.count, factor * features->scales[row], to->ids.items + to->ids.count,
+    kgp_packed_kernels->unpack(packed.ids, packed.count, factor * features->scales[row], to->ids.items + to->ids.count,
                                to->values.items + to->values.count);
     to->values.count = to->ids.count += packed.count;
 }
@@ -255,12 +255,11 @@ static void score_shard(void *argument, size_t task, int worker)
     (void)worker;
     const Scoring *scoring = argument;
     const KgpSparse *shard = &scoring->features->shards.items[task];
-    const KgpSparseKernels *kernels = kgp_sparse_kernels;
+    const KgpPackedKernels *kernels = kgp_packed_kernels;
     for (uint32_t row = 0; row < kgp_sparse_rows(shard); row++) {
         KgpSparseRow packed = kgp_sparse_row(shard, row);
         size_t at = task * SHARD_ROWS + row;
-        scoring->scores[at] =
-            scoring->features->scales[at] * kernels->packed_dot(packed.ids, packed.count, scoring->weights);
+        scoring->scores[at] = scoring->features->scales[at] * kernels->dot(packed.ids, packed.count, scoring->weights);
         if (row % 256 == 255)
             kgp_poll();
     }

@@ -2,7 +2,7 @@
  * The feature matrix of a review. A feature is a block and a 64-bit symbol, such as (bigrams, "blood test"). Each block
  * of a row is weighted by rarity and scaled to a fixed length, so that a long block cannot drown a short one.
  *
- * Every round reads the whole matrix, so entries are packed into 32 bits (see sparse_kernels.h). Rows are kept in
+ * Every round reads the whole matrix, so entries are packed into 32 bits (see packed.h). Rows are kept in
  * shards, which spares a growing matrix of gigabytes from being copied, and which threads share out.
  */
 #ifndef KGP_FEATURES_H

@@ -8,7 +8,7 @@ KgpItems *kgp_items_create(KgpPool *pool, const KgpItemKind *kind, const KgpReci
                         .kind = kind,
                         .recipe = *recipe,
                         .vocabulary = kgp_vocabulary(pool),
-                        .pool_keywords.beginnings.pool = pool,
+                        .pool_keywords.nodes.pool = pool,
                         .documents = kgp_dictionary(pool)};
     KgpBlock used[KGP_MAX_BLOCKS] = {0};
     for (size_t i = 0; i < block_count; i++)
@@ -18,14 +18,34 @@ KgpItems *kgp_items_create(KgpPool *pool, const KgpItemKind *kind, const KgpReci
     return items;
 }
 
-void kgp_items_admit_keyword(KgpItems *items, KgpStemmer stemmer, KgpText keyword)
+void kgp_items_set_pool(KgpItems *items, KgpStemmer stemmer, const KgpStrings *keywords)
 {
-    KgpSparseRow tokens = kgp_vocabulary_read(&items->vocabulary, stemmer, keyword);
-    kgp_phrases_add(&items->pool_keywords, &items->vocabulary, tokens);
+    for (uint32_t keyword = 0; keyword < kgp_strings_count(keywords); keyword++) {
+        KgpSparseRow tokens = kgp_vocabulary_read(&items->vocabulary, stemmer, kgp_strings_at(keywords, keyword));
+        uint32_t node = KGP_TRIE_ROOT;
+        for (size_t i = 0; i < tokens.count; i++)
+            node =
+                kgp_trie_extend(&items->pool_keywords, node, kgp_token_term(&items->vocabulary.lexicon, tokens.ids[i]));
+        if (node != KGP_TRIE_ROOT)
+            kgp_trie_mark(&items->pool_keywords, node, keyword);
+    }
+    kgp_trie_finish(&items->pool_keywords);
 }
 
 bool kgp_items_admit(const KgpItems *items, const KgpToken *tokens, size_t count)
 {
-    return items->recipe.strategy != KGP_KEYWORD_POOL ||
-           kgp_phrases_occur(&items->pool_keywords, &items->vocabulary, tokens, count);
+    if (items->recipe.strategy != KGP_KEYWORD_POOL)
+        return true;
+    for (size_t start = 0; start < count; start++) {
+        uint32_t node = KGP_TRIE_ROOT;
+        for (size_t i = start; i < count; i++) {
+            node = kgp_trie_follow(&items->pool_keywords, node, kgp_token_term(&items->vocabulary.lexicon, tokens[i]));
+            if (node == KGP_NONE)
+                break;
+            if (kgp_sparse_row(&items->pool_keywords.values, node).count > 0)
+                return true;
+        }
+        kgp_poll_at(start);
+    }
+    return false;
 }

@@ -6,8 +6,9 @@
 #define KGP_ITEMS_H
 
 #include "core/recall/features.h"
-#include "core/recall/phrases.h"
 #include "core/recall/strategy.h"
+#include "core/recall/vocabulary.h"
+#include "core/text/trie.h"
 
 typedef struct KgpItems KgpItems;
 
@@ -29,22 +30,22 @@ struct KgpItems {
     KgpRecipe recipe;
     uint32_t count;
     KgpVocabulary vocabulary;
-    KgpPhrases pool_keywords; /* under KGP_KEYWORD_POOL, an item needs one of them */
-    KgpDictionary documents;  /* the keys of those that gave items */
+    KgpTrie pool_keywords;   /* as terms. Under KGP_KEYWORD_POOL, an item needs one of them */
+    KgpDictionary documents; /* the keys of those that gave items */
     KgpFeatures features;
     struct KgpPairs *pairs; /* NULL for documents */
 };
 
 /* A block, and the group that switches it off. */
 typedef struct KgpGroupedBlock {
-    KgpGroup group;
+    KgpFeatureGroup group;
     KgpBlock block;
 } KgpGroupedBlock;
 
 KgpItems *kgp_items_create(KgpPool *pool, const KgpItemKind *kind, const KgpRecipe *recipe,
                            const KgpGroupedBlock *blocks, size_t block_count);
-/* Before the first document. */
-void kgp_items_admit_keyword(KgpItems *items, KgpStemmer stemmer, KgpText keyword);
+/* Under KGP_KEYWORD_POOL, once, before the first document. */
+void kgp_items_set_pool(KgpItems *items, KgpStemmer stemmer, const KgpStrings *keywords);
 /* Whether the strategy lets a passage with these tokens give an item. */
 bool kgp_items_admit(const KgpItems *items, const KgpToken *tokens, size_t count);
 

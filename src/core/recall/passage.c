@@ -1,6 +1,5 @@
 #include "core/recall/passage.h"
 
-#include "core/numeric/sparse_kernels.h"
 #include "core/numeric/topk.h"
 #include "core/recall/pair_items.h"
 
@@ -19,7 +18,7 @@ size_t kgp_choose_occurrences(const KgpItems *items, uint32_t item, const float 
         if (weights) {
             kgp_copy_occurrence(items, evidence.ids[i], 1, &features);
             kgp_sparse_end_row(&features);
-            score = kgp_sparse_kernels->dot(kgp_sparse_row(&features, i), weights);
+            score = kgp_sparse_dot(kgp_sparse_row(&features, i), weights);
         }
         kgp_topk_offer(&best, evidence.ids[i], score);
     }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/numeric/sparse_kernels.h"
 #include "core/recall/pair_items.h"
 
 static KgpSparse weigh_text(KgpPool *pool, const KgpItems *items, KgpStemmer stemmer, KgpText text, bool as_query)
@@ -30,7 +29,7 @@ float *kgp_find_words(KgpPool *pool, const KgpItems *items, KgpStemmer stemmer, 
     KgpSparse row = weigh_text(scratch, items, stemmer, text, false);
     float *weights = KGP_NEW(scratch, float, kgp_features_columns(&items->features));
     float *hits = KGP_NEW(pool, float, items->count);
-    kgp_sparse_kernels->add_to(weights, 1, kgp_sparse_row(&row, 0));
+    kgp_sparse_add_to(weights, 1, kgp_sparse_row(&row, 0));
     items->kind->score(items, weights, scratch, threads, hits);
     kgp_pool_destroy(scratch);
     return hits;

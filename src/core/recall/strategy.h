@@ -8,7 +8,7 @@
 typedef enum KgpStrategy { KGP_AUTO, KGP_KEYWORD_POOL, KGP_AUTOTAR, KGP_BMI, KGP_STRATEGIES } KgpStrategy;
 
 /* Groups of features, which can be switched off. The first four describe documents, and the rest pairs. */
-typedef enum KgpGroup {
+typedef enum KgpFeatureGroup {
     KGP_WORDS,
     KGP_BIGRAMS,
     KGP_PREFIXES,
@@ -22,7 +22,7 @@ typedef enum KgpGroup {
     KGP_PARTS_OF_SPEECH,
     KGP_DEPENDENCIES,
     KGP_GROUPS
-} KgpGroup;
+} KgpFeatureGroup;
 
 extern const char *const kgp_strategy_names[KGP_STRATEGIES + 1]; /* each list ends with NULL */
 extern const char *const kgp_group_names[KGP_GROUPS + 1];
@@ -54,7 +54,7 @@ static inline bool kgp_is_published(KgpStrategy strategy)
     return strategy == KGP_AUTOTAR || strategy == KGP_BMI;
 }
 
-static inline bool kgp_uses(const KgpRecipe *recipe, KgpGroup group)
+static inline bool kgp_uses(const KgpRecipe *recipe, KgpFeatureGroup group)
 {
     return !(recipe->without >> group & 1);
 }

@@ -1,5 +1,7 @@
 #include "core/recall/vocabulary.h"
 
+#include "core/recall/features.h"
+
 #define PREFIX_CHARACTERS 5
 
 KgpVocabulary kgp_vocabulary(KgpPool *pool)
@@ -38,4 +40,12 @@ KgpSparseRow kgp_vocabulary_read(KgpVocabulary *vocabulary, KgpStemmer stemmer, 
         kgp_poll_at(vocabulary->words.count);
     }
     return kgp_sparse_row(&vocabulary->latest, 0);
+}
+
+uint64_t kgp_phrase_symbol(const KgpVocabulary *vocabulary, const KgpToken *tokens, size_t count)
+{
+    uint64_t symbol = 0;
+    for (size_t i = 0; i < count; i++)
+        symbol = kgp_join(symbol, kgp_vocabulary_word(vocabulary, tokens[i])->stem);
+    return symbol;
 }

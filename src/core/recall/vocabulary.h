@@ -42,6 +42,9 @@ static inline uint64_t kgp_word_pattern(const KgpWord *word)
     return word->number ? KGP_NUMBER_SYMBOL : word->stem;
 }
 
+/* The same for all spellings of a phrase, in any vocabulary. */
+uint64_t kgp_phrase_symbol(const KgpVocabulary *vocabulary, const KgpToken *tokens, size_t count);
+
 /* The byte that lies a number of characters after another, or the text's length. */
 size_t kgp_skip_characters(KgpText text, size_t from, size_t characters);
 

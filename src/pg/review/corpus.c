@@ -71,9 +71,13 @@ static void load(KgpCorpus *corpus, const KgpKeywords *keywords, KgpPool *pool)
     KgpPool *scratch = kgp_pool_create(pool);
     corpus->items = (session->of_pairs ? kgp_pairs_start : kgp_documents_start)(pool, &session->recipe);
     Loader loader = {session, keywords->stemmer, corpus->items};
-    for (uint32_t i = 0; i < keywords->list.count && session->recipe.strategy == KGP_KEYWORD_POOL; i++)
-        if (!keywords->list.items[i].removed)
-            kgp_items_admit_keyword(corpus->items, loader.stemmer, kgp_strings_at(&keywords->texts, i));
+    if (session->recipe.strategy == KGP_KEYWORD_POOL) {
+        KgpStrings in_force = {scratch};
+        for (uint32_t i = 0; i < keywords->list.count; i++)
+            if (!keywords->list.items[i].removed)
+                kgp_strings_add(&in_force, kgp_strings_at(&keywords->texts, i));
+        kgp_items_set_pool(corpus->items, loader.stemmer, &in_force);
+    }
     corpus->passages_outside = session->documents;
     if (session->of_pairs)
         prepare_pairs(&loader, corpus, scratch);

@@ -1,4 +1,4 @@
-#include "core/numeric/sparse_kernels.h"
+#include "core/recall/packed.h"
 #include "core/numeric/simd.h"
 
 INLINE IntLanes load_ids(const uint32_t *from)
@@ -13,24 +13,7 @@ INLINE Lanes levels(IntLanes entries)
     return __builtin_convertvector(entries >> KGP_PACKED_BITS & 0xFF, Lanes);
 }
 
-static float dot(KgpSparseRow row, const float *dense)
-{
-    Lanes sums = {0};
-    size_t i = 0;
-    for (; i + LANES <= row.count; i += LANES)
-        sums += load(row.values + i) * gather(dense, load_ids(row.ids + i));
-    float sum = sum_lanes(sums);
-    for (; i < row.count; i++)
-        sum += row.values[i] * dense[row.ids[i]];
-    return sum;
-}
-
-static void add_to(float *dense, float factor, KgpSparseRow row)
-{
-    kgp_sparse_add_to(dense, factor, row);
-}
-
-static float packed_dot(const uint32_t *entries, size_t count, const float *dense)
+static float dot(const uint32_t *entries, size_t count, const float *dense)
 {
     Lanes sums = {0};
     size_t i = 0;
@@ -40,7 +23,7 @@ static float packed_dot(const uint32_t *entries, size_t count, const float *dens
     }
     float sum = sum_lanes(sums);
     for (; i < count; i++)
-        sum += (float)(entries[i] >> KGP_PACKED_BITS) * dense[entries[i] & KGP_PACKED_COLUMNS];
+        sum += (float)kgp_packed_level(entries[i]) * dense[kgp_packed_column(entries[i])];
     return sum;
 }
 
@@ -53,9 +36,9 @@ static void unpack(const uint32_t *entries, size_t count, float scale, uint32_t 
         store(values + i, scale * levels(some));
     }
     for (; i < count; i++) {
-        columns[i] = entries[i] & KGP_PACKED_COLUMNS;
-        values[i] = scale * (float)(entries[i] >> KGP_PACKED_BITS);
+        columns[i] = kgp_packed_column(entries[i]);
+        values[i] = scale * (float)kgp_packed_level(entries[i]);
     }
 }
 
-const KgpSparseKernels KGP_VARIANT(kgp_sparse_kernels) = {dot, add_to, packed_dot, unpack};
+const KgpPackedKernels KGP_VARIANT(kgp_packed_kernels) = {dot, unpack};
