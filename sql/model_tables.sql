@@ -55,6 +55,19 @@ CREATE TABLE @.history_store (
 );
 COMMENT ON TABLE @.history_store IS 'the epochs that made each part; read them through training_history';
 
+CREATE TABLE @.calibration_store (
+    part uuid, bin integer, predictions integer NOT NULL, correct integer NOT NULL, probability real NOT NULL,
+    PRIMARY KEY (part, bin)
+);
+COMMENT ON TABLE @.calibration_store IS 'the held-out predictions by probability; read them through model_calibration';
+
+CREATE TABLE @.accuracy_store (
+    part uuid, position integer, relation text NOT NULL, direction text NOT NULL, true_triples integer NOT NULL,
+    predictions integer NOT NULL, correct integer NOT NULL, baseline_correct integer NOT NULL,
+    PRIMARY KEY (part, position)
+);
+COMMENT ON TABLE @.accuracy_store IS 'the held-out predictions by relation; read them through relation_accuracy';
+
 -- Vectors stay in their rows, where they read fastest. The arrays barely compress.
 ALTER TABLE @.entity_store ALTER embedding SET STORAGE main;
 ALTER TABLE @.relation_store ALTER embedding SET STORAGE main;
@@ -72,6 +85,20 @@ CREATE VIEW @.training_history AS
 SELECT m.name AS model, h.phase, h.epoch, h.loss, h.examples, h.seconds
 FROM @.model_store m JOIN @.history_store h ON h.part = ANY (m.parts);
 COMMENT ON VIEW @.training_history IS 'the mean loss and the time of each epoch';
+
+CREATE VIEW @.model_calibration AS
+SELECT m.name AS model, (c.bin / 10.0)::real AS probability_from, c.probability, c.predictions, c.correct,
+       c.correct::real / c.predictions::real AS share_correct
+FROM @.model_store m JOIN @.calibration_store c ON c.part = ANY (m.parts);
+COMMENT ON VIEW @.model_calibration IS 'how often the held-out entities'' ten best triples were true, by tenth of probability';
+
+CREATE VIEW @.relation_accuracy AS
+SELECT m.name AS model, a.relation, a.direction, a.true_triples, a.predictions, a.correct,
+       a.correct::real / NULLIF(a.predictions, 0)::real AS triple_precision,
+       a.correct::real / NULLIF(a.true_triples, 0)::real AS triple_recall,
+       a.baseline_correct::real / NULLIF(a.true_triples, 0)::real AS baseline_recall
+FROM @.model_store m JOIN @.accuracy_store a ON a.part = ANY (m.parts);
+COMMENT ON VIEW @.relation_accuracy IS 'the held-out entities'' ten best triples against the truth, by relation and direction';
 
 CREATE VIEW @.entity_embeddings AS
 SELECT m.name AS model, e.entity, e.label, e.embedding

@@ -21,7 +21,8 @@ DECLARE
 BEGIN
     EXECUTE format('DELETE FROM %I.model_store WHERE name = $1 RETURNING parts', workspace) INTO unused USING model;
     -- Never TRUNCATE: other connections may still be reading these rows under an older snapshot.
-    FOREACH store IN ARRAY ARRAY['entity_store', 'relation_store', 'document_store', 'array_store', 'history_store'] LOOP
+    FOREACH store IN ARRAY ARRAY['entity_store', 'relation_store', 'document_store', 'array_store', 'history_store',
+                                 'calibration_store', 'accuracy_store'] LOOP
         EXECUTE format('DELETE FROM %I.%I WHERE part = ANY ($1)', workspace, store) USING unused;
     END LOOP;
 END $$;

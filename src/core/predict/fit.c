@@ -29,7 +29,11 @@ typedef struct Trial {
     Use use;
     KgpDescription description;
     KgpExamples examples; /* its own, until they are joined in order */
-    uint32_t truths, hits, baseline_hits;
+    uint32_t truths;
+    KgpTopK commonest; /* in its fold */
+    /* Of a trial that measures: its best facts, with their logits before calibration. */
+    KgpScored answers[KGP_HELD_OUT_K];
+    size_t answer_count;
 } Trial;
 
 typedef struct Fitting {
@@ -51,6 +55,15 @@ static bool is_true(const Fitting *fitting, const Trial *trial, uint64_t key)
     return kgp_has_fact(fitting->graph, trial->entity, kgp_first(key), kgp_second(key));
 }
 
+/* A fact cannot be found if its other end was taken out too. */
+static uint32_t count_findable(const KgpFold *fold, KgpGroup group)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < group.others.count; i++)
+        count += !fold->removed[group.others.ids[i]];
+    return count;
+}
+
 /* Users may or may not pass a label, so the rankers meet both cases. */
 static Trial make_trial(const Fitting *fitting, const KgpFold *fold, uint32_t entity, size_t number, KgpRandom *random)
 {
@@ -62,11 +75,8 @@ static Trial make_trial(const Fitting *fitting, const KgpFold *fold, uint32_t en
         kgp_sparse_row(&inputs->corpus, documents.first + kgp_random_below(random, documents.end - documents.first));
     if (labels.first < labels.end && kgp_random_below(random, 2))
         trial.description.label = kgp_main_name(inputs, entity);
-    for (uint32_t i = 0; i < kgp_group_count(fitting->graph, entity); i++) {
-        KgpSparseRow others = kgp_group(fitting->graph, entity, i).others;
-        for (size_t j = 0; j < others.count; j++)
-            trial.truths += !fold->removed[others.ids[j]];
-    }
+    for (uint32_t i = 0; i < kgp_group_count(fitting->graph, entity); i++)
+        trial.truths += count_findable(fold, kgp_group(fitting->graph, entity, i));
     return trial;
 }
 
@@ -89,8 +99,7 @@ static void make_folds(Fitting *fitting, KgpStage stage)
         KgpTopK commonest = kgp_commonest_facts(fitting->pool, &fold->graph, KGP_HELD_OUT_K);
         for (size_t j = first; j < end; j++) {
             Trial trial = make_trial(fitting, fold, described.items[j], j, &random);
-            for (size_t rank = 0; rank < commonest.best.count; rank++)
-                trial.baseline_hits += is_true(fitting, &trial, commonest.best.items[rank].id);
+            trial.commonest = commonest;
             fitting->trials[fitting->count++] = trial;
         }
     }
@@ -120,7 +129,8 @@ static void measure(const Fitting *fitting, Trial *trial, KgpClues *clues)
     for (size_t i = 0; i < top.best.count; i++) {
         bool positive = is_true(fitting, trial, top.best.items[i].id);
         float logit = kgp_logit(top.best.items[i].score, 1e-6F);
-        trial->hits += positive && i < KGP_HELD_OUT_K;
+        if (i < KGP_HELD_OUT_K)
+            trial->answers[trial->answer_count++] = (KgpScored){top.best.items[i].id, logit};
         kgp_examples_add(&trial->examples, &logit, (KgpExample){logit, 1, positive});
     }
 }
@@ -158,19 +168,42 @@ static KgpExamples run_trials(Fitting *fitting, int pass, uint32_t width, KgpSta
     return all;
 }
 
-static KgpHeldOut summarize(const Fitting *fitting)
+static void score_trial(const Fitting *fitting, const Trial *trial, KgpScorecard *scores, KgpScorecard *baseline,
+                        KgpRoleScore *by_role)
 {
-    KgpScorecard scores = {0}, baseline = {0};
-    for (size_t i = 0; i < fitting->count; i++) {
-        const Trial *trial = &fitting->trials[i];
-        if (trial->use != MEASURES || trial->truths == 0)
-            continue;
-        scores.hits = trial->hits;
-        baseline.hits = trial->baseline_hits;
-        kgp_score_entity(&scores, KGP_HELD_OUT_K, trial->truths);
-        kgp_score_entity(&baseline, KGP_HELD_OUT_K, trial->truths);
+    const float *line = fitting->rankers.calibration;
+    for (uint32_t i = 0; i < kgp_group_count(fitting->graph, trial->entity); i++) {
+        KgpGroup group = kgp_group(fitting->graph, trial->entity, i);
+        by_role[group.role].truths += count_findable(trial->fold, group);
     }
-    return (KgpHeldOut){scores.entities, kgp_scorecard_means(&scores), kgp_scorecard_means(&baseline)};
+    for (size_t i = 0; i < trial->answer_count; i++) {
+        KgpScored answer = trial->answers[i];
+        bool correct = is_true(fitting, trial, answer.id);
+        kgp_score_answer(scores, correct, kgp_sigmoid(line[0] * answer.score + line[1]));
+        by_role[kgp_first(answer.id)].answers++;
+        by_role[kgp_first(answer.id)].correct += correct;
+    }
+    for (size_t i = 0; i < trial->commonest.best.count; i++) {
+        uint64_t key = trial->commonest.best.items[i].id;
+        bool correct = is_true(fitting, trial, key);
+        kgp_score_answer(baseline, correct, NAN);
+        by_role[kgp_first(key)].baseline_correct += correct;
+    }
+    kgp_score_entity(scores, KGP_HELD_OUT_K, trial->truths);
+    kgp_score_entity(baseline, KGP_HELD_OUT_K, trial->truths);
+}
+
+static KgpHeldOut summarize(KgpPool *pool, const Fitting *fitting)
+{
+    KgpRoleScore *by_role = KGP_NEW(pool, KgpRoleScore, fitting->graph->roles);
+    KgpScorecard scores = {0}, baseline = {0};
+    for (size_t i = 0; i < fitting->count; i++)
+        if (fitting->trials[i].use == MEASURES && fitting->trials[i].truths > 0)
+            score_trial(fitting, &fitting->trials[i], &scores, &baseline, by_role);
+    KgpHeldOut held_out = {scores.entities, kgp_scorecard_means(&scores), kgp_scorecard_means(&baseline),
+                           .by_role = by_role};
+    memcpy(held_out.bins, scores.bins, sizeof held_out.bins);
+    return held_out;
 }
 
 KgpRankers kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
@@ -195,7 +228,7 @@ KgpRankers kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGrap
     }
     KgpExamples answers = run_trials(&fitting, 2, 1, kgp_substage(stage, 0.95, 1));
     kgp_calibrate(&answers, fitting.rankers.calibration);
-    *held_out = summarize(&fitting);
+    *held_out = summarize(pool, &fitting);
     kgp_pool_destroy(fitting.pool);
     return fitting.rankers;
 }

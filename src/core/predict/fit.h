@@ -7,11 +7,18 @@
 
 #define KGP_HELD_OUT_K 10
 
+/* Counts of the held-out entities' facts with one role. */
+typedef struct KgpRoleScore {
+    uint32_t truths, answers, correct, baseline_correct;
+} KgpRoleScore;
+
 /* Means over the held-out entities, at KGP_HELD_OUT_K. All NaN if there were none. */
 typedef struct KgpHeldOut {
     uint32_t entities;
     KgpMeans scores;
     KgpMeans baseline; /* of always answering with the commonest facts */
+    KgpBin bins[KGP_CALIBRATION_BINS];
+    KgpRoleScore *by_role; /* NULL without a predictor */
 } KgpHeldOut;
 
 KgpRankers kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,

@@ -10,7 +10,10 @@ void kgp_score_answer(KgpScorecard *card, bool is_true, float probability)
     double gap = (double)probability - is_true;
     card->probabilities++;
     card->squared_errors += gap * gap;
-    card->gaps[KGP_MIN((int)(probability * KGP_CALIBRATION_BINS), KGP_CALIBRATION_BINS - 1)] += gap;
+    KgpBin *bin = &card->bins[KGP_MIN((int)(probability * KGP_CALIBRATION_BINS), KGP_CALIBRATION_BINS - 1)];
+    bin->answers++;
+    bin->correct += is_true;
+    bin->probabilities += probability;
 }
 
 void kgp_score_entity(KgpScorecard *card, size_t k, uint32_t truths)
@@ -26,7 +29,7 @@ KgpMeans kgp_scorecard_means(const KgpScorecard *card)
     double entities = card->entities ? (double)card->entities : NAN,
            answers = card->probabilities > 0 ? card->probabilities : NAN, gaps = 0;
     for (int bin = 0; bin < KGP_CALIBRATION_BINS; bin++)
-        gaps += fabs(card->gaps[bin]);
+        gaps += fabs(card->bins[bin].probabilities - card->bins[bin].correct);
     return (KgpMeans){card->precisions / entities, card->recalls / entities, gaps / answers,
                       card->squared_errors / answers};
 }

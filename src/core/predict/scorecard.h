@@ -7,12 +7,19 @@
 
 #define KGP_CALIBRATION_BINS 10
 
+/* The answers whose probability lies in one tenth of the range. */
+typedef struct KgpBin {
+    uint32_t answers, correct;
+    double probabilities; /* their sum */
+} KgpBin;
+
 /* A zeroed one is empty. */
 typedef struct KgpScorecard {
     uint32_t entities;
     double precisions, recalls;
     uint32_t hits; /* of the current entity */
-    double probabilities, squared_errors, gaps[KGP_CALIBRATION_BINS];
+    double probabilities, squared_errors;
+    KgpBin bins[KGP_CALIBRATION_BINS];
 } KgpScorecard;
 
 /* Score each of an entity's answers, then the entity. The probability may be NaN. */

@@ -3,6 +3,7 @@
 #include "core/numeric/kernels.h"
 #include "pg/base/cache.h"
 #include "pg/base/query.h"
+#include "pg/model/arguments.h"
 #include "pg/model/store.h"
 #include "pg/vector/vector.h"
 
@@ -116,12 +117,36 @@ static double store_history(const KgpPartStore *store, const KgpHistory *history
     return loss;
 }
 
+static void store_held_out(const KgpPartStore *store, const KgpModel *model)
+{
+    KgpInserter rows = insert_into(store, "calibration_store", "$2, $3, $4, $5");
+    for (int i = 0; i < KGP_CALIBRATION_BINS; i++) {
+        KgpBin bin = model->held_out.bins[i];
+        if (bin.answers)
+            kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), kgp_int_value(bin.answers), kgp_int_value(bin.correct),
+                                         kgp_real_value(bin.probabilities / bin.answers)));
+    }
+    kgp_insert_end(&rows);
+
+    rows = insert_into(store, "accuracy_store", "$2, $3, $4, $5, $6, $7, $8");
+    for (uint32_t role = 0; model->held_out.by_role && role < model->graph.roles; role++) {
+        KgpRoleScore score = model->held_out.by_role[role];
+        if (score.truths || score.answers)
+            kgp_insert(&rows,
+                       KGP_VALUES(kgp_int_value(role), kgp_relation_value(model, role), kgp_direction_value(role),
+                                  kgp_int_value(score.truths), kgp_int_value(score.answers),
+                                  kgp_int_value(score.correct), kgp_int_value(score.baseline_correct)));
+    }
+    kgp_insert_end(&rows);
+}
+
 void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue options, double started)
 {
     KgpPartStore store = {name.workspace, kgp_uuid_value()};
     KgpArchive archive = kgp_saving_archive(&store);
     store_space(&store, model);
     store_documents(&store, model);
+    store_held_out(&store, model);
     kgp_archive_model(&archive, model,
                       KGP_GRAPH | (model->method->embed ? KGP_TEXT : 0) | (model->has_predictor ? KGP_PREDICTOR : 0));
     double loss = store_history(&store, &model->history);

@@ -11,6 +11,7 @@
 #include "pg/model/novelty.h"
 #include "pg/model/settings.h"
 #include "pg/model/store.h"
+#include "pg/model/stray_keys.h"
 
 enum { MODEL, TRIPLES, DOCUMENTS, LABELS, METHOD, OPTIONS, REPLACE };
 
@@ -99,6 +100,7 @@ KGP_FUNCTION(kgp_train)
     read_inputs(fcinfo, &model);
     if (language)
         check_documents(&model, method);
+    kgp_warn_of_stray_keys(&model.inputs);
     kgp_model_train(&model, stemmer);
 
     kgp_progress("storing", 1);
