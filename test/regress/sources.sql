@@ -35,7 +35,15 @@ SELECT pg_temp.keys_of('table "My Schema"."T 1";');
 SELECT pg_temp.keys_of(E'-- a comment\nWITH t AS (TABLE "My Schema"."T 1") SELECT * FROM t');
 SELECT pg_temp.keys_of($$(SELECT * FROM (VALUES (1, 2, 3)) v (head, relation, tail))$$);
 
+-- What files leave in a table: RDF's names, a header's mark and spaces, a row of empty texts, and the header as a row
 \set SHOW_CONTEXT never
+SELECT pg_temp.keys_of($$SELECT 's' AS "Subject", 'p' AS predicate, 'o' AS object$$);
+SELECT pg_temp.keys_of($$SELECT 's' AS subject, 'o' AS object, 'h' AS head, 'r' AS relation, 't' AS tail$$);
+SELECT pg_temp.keys_of($$SELECT 'h' AS U&"\FEFFHead", 'r' AS " relation", 't' AS "tail "$$);
+SELECT pg_temp.keys_of($$SELECT * FROM (VALUES (U&'\FEFFSubject', 'Predicate', 'Object'), ('', '', ''), ('head', 'relation', 'b'))
+                         v (head, relation, tail)$$);
+
+SELECT train('sources.n', '/data/triples.csv');
 SELECT train('sources.n', 'My Schema.T 1');
 SELECT train('sources.n', 'missing');
 SELECT train('sources.n', '');
@@ -44,6 +52,14 @@ SELECT train('sources.n', 'SELECT 1 AS head, 2 AS relation, 3 AS object');
 SELECT train('sources.n', 'SELECT 1 AS head, 2 AS relation, 3 AS tail, 4 AS "Tail"');
 SELECT train('sources.n', 'SELECT 1 AS head, NULL AS relation, 3 AS tail');
 SELECT train('sources.n', 'SELECT * FROM odd WHERE false');
+
+-- Keys that miss the graph's
+CREATE TEMP VIEW cities AS SELECT 'Paris' AS head, 'in' AS relation, 'Île-de-France' AS tail;
+SELECT entities FROM train('sources.m', 'cities', replace => true, labels => $$
+    SELECT unnest(ARRAY['Paris ', 'paris', U&'\FEFFParis', 'ÎLE-DE-FRANCE', 'Paris', 'Rome']) AS entity, 'x' AS label$$);
+SELECT entities FROM train('sources.m', 'cities', $$SELECT 'Q90' AS entity, 'A city' AS body$$, method => 'kade', replace => true);
+SELECT entities FROM train('sources.m', 'cities', replace => true, labels => $$
+    SELECT unnest(ARRAY['Paris', 'Rome', 'rome']) AS entity, 'x' AS label$$);
 
 -- A source cannot write, and leaves no setting behind.
 CREATE TABLE "My Schema".log (n int);

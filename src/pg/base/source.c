@@ -11,6 +11,7 @@
 #include "utils/lsyscache.h"
 #include "utils/varlena.h"
 
+#include "core/text/csv.h"
 #include "pg/base/receiver.h"
 #include "pg/base/result.h"
 #include "pg/base/source.h"
@@ -47,6 +48,13 @@ static bool is_query(const char *text)
     return *text == '(' || strncmp(text, "--", 2) == 0 || strncmp(text, "/*", 2) == 0;
 }
 
+static bool looks_like_file(const char *text)
+{
+    const char *ending = strrchr(text, '.');
+    return ending && (pg_strcasecmp(ending, ".csv") == 0 || pg_strcasecmp(ending, ".tsv") == 0 ||
+                      pg_strcasecmp(ending, ".txt") == 0);
+}
+
 static const char *find_table(const Reader *reader)
 {
     List *parts, *names = NIL;
@@ -59,8 +67,9 @@ static const char *find_table(const Reader *reader)
         ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
                 errmsg("source \"%s\" is neither a table nor a query", reader->source.argument),
                 errdetail("There is no table or view named \"%s\".", kgp_shown(reader->source.text)),
-                errhint("A query starts with SELECT, WITH, TABLE or VALUES. "
-                        "A name with capitals or spaces needs double quotes."));
+                looks_like_file(reader->text) ? errhint("Load the file into a table first, with import_csv or \\copy.")
+                                              : errhint("A query starts with SELECT, WITH, TABLE or VALUES. "
+                                                        "A name with capitals or spaces needs double quotes."));
     return NameListToQuotedString(names);
 }
 
@@ -98,23 +107,63 @@ static void choose_conversion(Field *field, Oid type, MemoryContext memory)
     fmgr_info_cxt(function, &field->function, memory);
 }
 
+static KgpText trimmed(KgpText text)
+{
+    while (text.length && scanner_isspace(text.bytes[text.length - 1]))
+        text.length--;
+    while (text.length && scanner_isspace(text.bytes[0]))
+        text = (KgpText){text.bytes + 1, text.length - 1};
+    return text;
+}
+
+/* Tools that make a table from a file's header keep its case, its spaces and its byte order mark. */
+static bool spells(KgpText written, const char *name)
+{
+    written = trimmed(kgp_without_mark(written));
+    return written.length == strlen(name) && pg_strncasecmp(written.bytes, name, written.length) == 0;
+}
+
+/* RDF's word for a column, or else its own name. */
+static const char *rdf_name(const char *name)
+{
+    static const char *const names[][2] = {{"head", "subject"}, {"relation", "predicate"}, {"tail", "object"}};
+    for (size_t i = 0; i < lengthof(names); i++)
+        if (strcmp(name, names[i][0]) == 0)
+            return names[i][1];
+    return name;
+}
+
+/* Or -1. */
+static int find_column(TupleDesc columns, const char *name, int from)
+{
+    for (int i = from; i < columns->natts; i++)
+        if (spells(kgp_text(NameStr(TupleDescAttr(columns, i)->attname)), name))
+            return i;
+    return -1;
+}
+
 static void match_columns(void *context, TupleDesc columns)
 {
     Reader *reader = context;
+    /* Only as a pair: beside a head or a tail, "subject" may well be a topic. */
+    bool is_rdf = find_column(columns, "subject", 0) >= 0 && find_column(columns, "object", 0) >= 0 &&
+                  find_column(columns, "head", 0) < 0 && find_column(columns, "tail", 0) < 0;
     for (const KgpColumn *wanted = reader->source.columns; wanted->name; wanted++) {
+        const char *name = is_rdf && find_column(columns, wanted->name, 0) < 0 ? rdf_name(wanted->name) : wanted->name;
+        int position = find_column(columns, name, 0);
+        if (reader->source.found)
+            reader->source.found[reader->count] = position >= 0;
         Field *field = &reader->fields[reader->count++];
-        for (int i = 0; i < columns->natts; i++) {
-            if (pg_strcasecmp(NameStr(TupleDescAttr(columns, i)->attname), wanted->name) != 0)
-                continue;
-            if (field->conversion != ABSENT)
-                ereport(ERROR, errcode(ERRCODE_AMBIGUOUS_COLUMN),
-                        errmsg("source \"%s\" has more than one column \"%s\"", reader->source.argument, wanted->name),
-                        errhint("Select the one that you mean in a query."));
-            field->position = i;
-            choose_conversion(field, TupleDescAttr(columns, i)->atttypid, reader->memory);
-        }
-        if (field->conversion == ABSENT && wanted->need != KGP_OPTIONAL)
+        if (position < 0 && wanted->need != KGP_OPTIONAL)
             report_missing(reader, columns, wanted->name);
+        if (position < 0)
+            continue;
+        if (find_column(columns, name, position + 1) >= 0)
+            ereport(ERROR, errcode(ERRCODE_AMBIGUOUS_COLUMN),
+                    errmsg("source \"%s\" has more than one column \"%s\"", reader->source.argument, name),
+                    errhint("Select the one that you mean in a query."));
+        field->position = position;
+        choose_conversion(field, TupleDescAttr(columns, position)->atttypid, reader->memory);
     }
 }
 
@@ -162,6 +211,17 @@ static KgpText field_text(Field *field, const Datum *datums, const bool *nulls)
     return kgp_to_utf8(output, strlen(output));
 }
 
+/* As when a file was copied in with its header, or two files were joined. */
+static bool is_header(const Reader *reader, const KgpText *row)
+{
+    for (int i = 0; i < reader->count; i++) {
+        const char *name = reader->source.columns[i].name;
+        if (reader->fields[i].conversion != ABSENT && !spells(row[i], name) && !spells(row[i], rdf_name(name)))
+            return false;
+    }
+    return true;
+}
+
 static void pass_row(void *context, const Datum *datums, const bool *nulls)
 {
     Reader *reader = context;
@@ -171,12 +231,19 @@ static void pass_row(void *context, const Datum *datums, const bool *nulls)
     reader->seen++;
     for (int i = 0; i < reader->count; i++) {
         row[i] = field_text(&reader->fields[i], datums, nulls);
-        blank &= !row[i].bytes;
+        blank &= row[i].length == 0;
         if (!row[i].bytes && !lacking && reader->source.columns[i].need == KGP_REQUIRED)
             lacking = reader->source.columns[i].name;
     }
     if (blank)
         return;
+    if (is_header(reader, row)) {
+        ereport(WARNING,
+                errmsg("row %llu of source \"%s\" holds its column names, and is left out",
+                       (unsigned long long)reader->seen, reader->source.argument),
+                errhint("Delete it. The option HEADER of \\copy skips a file's first line."));
+        return;
+    }
     if (lacking)
         ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
                 errmsg("source \"%s\" has a NULL in column \"%s\"", reader->source.argument, lacking),
@@ -245,17 +312,15 @@ static void report_bad_value(KgpText value, const char *column, const char *expe
             errdetail("It holds \"%s\".", kgp_shown(value)));
 }
 
-static char *trimmed(KgpText value)
+static char *trimmed_copy(KgpText value)
 {
-    while (value.length && scanner_isspace(value.bytes[value.length - 1]))
-        value.length--;
-    char *text = pnstrdup(value.bytes, value.length);
-    return text + strspn(text, " \t");
+    value = trimmed(value);
+    return pnstrdup(value.bytes, value.length);
 }
 
 int64 kgp_source_integer(KgpText value, const char *column)
 {
-    char *text = trimmed(value), *end;
+    char *text = trimmed_copy(value), *end;
     errno = 0;
     int64 number = strtoll(text, &end, 10);
     if (*end == '.') /* data frames and spreadsheets write 12 as 12.0 */
@@ -268,7 +333,7 @@ int64 kgp_source_integer(KgpText value, const char *column)
 bool kgp_source_boolean(KgpText value, const char *column)
 {
     bool truth = false;
-    if (!parse_bool(trimmed(value), &truth))
+    if (!parse_bool(trimmed_copy(value), &truth))
         report_bad_value(value, column, "true or false");
     return truth;
 }

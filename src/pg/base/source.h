@@ -22,9 +22,10 @@ typedef struct KgpSource {
     const char *argument;     /* the name of the argument that it came in, for messages */
     KgpText text;             /* its value */
     const KgpColumn *columns; /* ended by an entry without a name */
-    /* Gets one text for each column, valid during the call. Rows that are NULL in all these columns are skipped. */
+    /* Gets one text for each column, valid during the call. Blank rows and rows of column names are skipped. */
     void (*read)(void *context, const KgpText *row);
     void *context;
+    bool *found; /* optional, and by column: whether the source has it */
 } KgpSource;
 
 /* Returns the number of rows passed on. A missing source has none. */

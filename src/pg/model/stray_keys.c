@@ -53,14 +53,15 @@ static KgpText fold(KgpText key, int32_t buffer[MAX_FOLDED])
     return (KgpText){(const char *)buffer, kept * sizeof *buffer};
 }
 
-/* In quotes, with the characters that cannot be seen spelled out. */
+/* In quotes, with the characters that cannot be seen, and accents that stand apart from their letter, spelled out. */
 static char *spelled(KgpText key)
 {
     StringInfoData text;
     initStringInfo(&text);
     for (size_t at = 0, start = 0; at < key.length && text.len < MAX_FOLDED; start = at) {
         int32_t character = next_character(key, &at);
-        if (character != ' ' && is_blank(character))
+        bool is_accent = character >= 0x300 && character <= 0x36F;
+        if (is_accent || (character != ' ' && is_blank(character)))
             appendStringInfo(&text, "\\u%04X", character);
         else
             appendBinaryStringInfo(&text, key.bytes + start, (int)(at - start));
