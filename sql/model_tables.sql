@@ -1,4 +1,10 @@
--- The tables and views that hold models. docs/storage.md describes the format.
+-- The tables and views that hold models. Training makes a part, and each update appends rows with the next revision to
+-- it. A version is some parts, up to a revision. Where an entity has several rows, the latest counts.
+
+CREATE FUNCTION _part_tables() RETURNS text[] IMMUTABLE
+RETURN ARRAY['entity_store', 'relation_store', 'document_store', 'array_store', 'update_store', 'history_store',
+             'calibration_store', 'accuracy_store'];
+COMMENT ON FUNCTION _part_tables IS 'internal: the tables whose rows belong to a part of a model';
 
 CREATE FUNCTION _model_script() RETURNS text IMMUTABLE RETURN $script$
 
@@ -6,6 +12,7 @@ CREATE TABLE @.model_store (
     name text PRIMARY KEY,
     version uuid NOT NULL,
     parts uuid[] NOT NULL,
+    revision integer NOT NULL DEFAULT 0,
     method text NOT NULL,
     options jsonb NOT NULL,
     dim integer NOT NULL,
@@ -26,28 +33,41 @@ CREATE TABLE @.model_store (
 COMMENT ON TABLE @.model_store IS 'each model''s current version, and the parts that make it up';
 
 CREATE TABLE @.entity_store (
-    part uuid, position integer, entity text NOT NULL, label text, embedding kgpredict.kgvector NOT NULL,
-    PRIMARY KEY (part, position)
+    part uuid, revision integer, position integer, entity text NOT NULL, label text,
+    embedding kgpredict.kgvector NOT NULL,
+    PRIMARY KEY (part, position, revision)
 );
+CREATE INDEX ON @.entity_store (part, revision) WHERE revision > 0;
 COMMENT ON TABLE @.entity_store IS 'the entities of each part; read them through entity_embeddings';
 
 CREATE TABLE @.relation_store (
-    part uuid, position integer, relation text NOT NULL, embedding kgpredict.kgvector NOT NULL,
-    PRIMARY KEY (part, position)
+    part uuid, revision integer, position integer, relation text NOT NULL, embedding kgpredict.kgvector NOT NULL,
+    PRIMARY KEY (part, revision, position)
 );
 COMMENT ON TABLE @.relation_store IS 'the relations of each part; read them through relation_embeddings';
 
 CREATE TABLE @.document_store (
-    part uuid, position integer, doc_id text, entity_position integer, embedding kgpredict.kgvector,
-    PRIMARY KEY (part, position)
+    part uuid, revision integer, position integer, doc_id text, entity_position integer, embedding kgpredict.kgvector,
+    PRIMARY KEY (part, revision, position)
 );
 COMMENT ON TABLE @.document_store IS 'the documents of each part; read them through document_embeddings';
 
 CREATE TABLE @.array_store (
-    part uuid, name text, chunk integer, bytes bytea NOT NULL,
-    PRIMARY KEY (part, name, chunk)
+    part uuid, revision integer, name text, chunk integer, bytes bytea NOT NULL,
+    PRIMARY KEY (part, name, revision, chunk)
 );
 COMMENT ON TABLE @.array_store IS 'the rest of each part, as binary arrays: graph, words and learned weights';
+
+CREATE TABLE @.update_store (
+    part uuid, revision integer, previous uuid NOT NULL,
+    added_entities integer NOT NULL, added_relations integer NOT NULL, added_triples bigint NOT NULL,
+    removed_triples bigint NOT NULL, added_documents integer NOT NULL, added_labels integer NOT NULL,
+    added_words integer NOT NULL, seconds real NOT NULL,
+    updated_by text NOT NULL DEFAULT current_user,
+    updated_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (part, revision)
+);
+COMMENT ON TABLE @.update_store IS 'each update of a part, and the version it was made from; read them through model_updates';
 
 CREATE TABLE @.history_store (
     part uuid, phase text, epoch integer, loss real NOT NULL, examples bigint NOT NULL, seconds real NOT NULL,
@@ -77,9 +97,25 @@ ALTER TABLE @.array_store ALTER bytes SET STORAGE external;
 CREATE VIEW @.models AS
 SELECT name AS model, method, dim, entities, relations, triples, documents, loss, seconds,
        held_out_entities, held_out_precision, held_out_recall, baseline_precision, baseline_recall,
-       options::text, trained_by, trained_at, version::text
-FROM @.model_store;
-COMMENT ON VIEW @.models IS 'the models in this workspace';
+       options::text, trained_by, trained_at, version::text, revision AS updates, u.*,
+       ((added_triples + removed_triples + added_documents)::real
+        / (triples - added_triples + removed_triples + documents - added_documents))::real AS changed_share
+FROM @.model_store
+CROSS JOIN LATERAL (
+    SELECT max(updated_at) AS updated_at, coalesce(sum(added_entities), 0)::integer AS added_entities,
+           coalesce(sum(added_relations), 0)::integer AS added_relations,
+           coalesce(sum(added_triples), 0)::bigint AS added_triples,
+           coalesce(sum(removed_triples), 0)::bigint AS removed_triples,
+           coalesce(sum(added_documents), 0)::integer AS added_documents,
+           coalesce(sum(added_labels), 0)::integer AS added_labels, coalesce(sum(added_words), 0)::integer AS added_words
+    FROM @.update_store WHERE part = parts[1]) u;
+COMMENT ON VIEW @.models IS 'the models in this workspace, and how much each has changed since its training';
+
+CREATE VIEW @.model_updates AS
+SELECT m.name AS model, u.revision, u.added_entities, u.added_relations, u.added_triples, u.removed_triples,
+       u.added_documents, u.added_labels, u.added_words, u.seconds, u.updated_by, u.updated_at
+FROM @.model_store m JOIN @.update_store u ON u.part = m.parts[1];
+COMMENT ON VIEW @.model_updates IS 'each update_model that changed a model since its training';
 
 CREATE VIEW @.training_history AS
 SELECT m.name AS model, h.phase, h.epoch, h.loss, h.examples, h.seconds
@@ -102,7 +138,10 @@ COMMENT ON VIEW @.relation_accuracy IS 'the held-out entities'' ten best triples
 
 CREATE VIEW @.entity_embeddings AS
 SELECT m.name AS model, e.entity, e.label, e.embedding
-FROM @.model_store m JOIN @.entity_store e ON e.part = ANY (m.parts);
+FROM @.model_store m JOIN @.entity_store e ON e.part = m.parts[1]
+WHERE NOT EXISTS (SELECT FROM @.entity_store later
+                  WHERE (later.part, later.position) = (e.part, e.position) AND later.revision > e.revision
+                    AND later.revision > 0);
 COMMENT ON VIEW @.entity_embeddings IS 'each entity''s vector';
 
 CREATE VIEW @.relation_embeddings AS
@@ -113,9 +152,10 @@ COMMENT ON VIEW @.relation_embeddings IS 'each relation''s vector';
 CREATE VIEW @.document_embeddings AS
 SELECT m.name AS model, d.doc_id, e.entity, e.label, d.embedding
 FROM @.model_store m
-JOIN @.document_store d ON d.part = ANY (m.parts)
-LEFT JOIN @.entity_store e ON e.part = ANY (m.parts) AND e.position = d.entity_position;
-COMMENT ON VIEW @.document_embeddings IS 'each training document''s vector; a surplus document has no entity';
+JOIN @.document_store d ON d.part = m.parts[1]
+LEFT JOIN LATERAL (SELECT entity, label FROM @.entity_store WHERE (part, position) = (d.part, d.entity_position)
+                   ORDER BY revision DESC LIMIT 1) e ON true;
+COMMENT ON VIEW @.document_embeddings IS 'each document''s vector; a surplus document has no entity';
 
 $script$;
 COMMENT ON FUNCTION _model_script IS 'internal: the statements that make a workspace''s model tables';

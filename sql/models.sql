@@ -1,4 +1,4 @@
--- Training and dropping models, and reading their vectors.
+-- Training, updating, copying and dropping models, and reading their vectors.
 
 CREATE FUNCTION train(model text, triples text, documents text DEFAULT NULL, labels text DEFAULT NULL,
                       method text DEFAULT 'auto', options jsonb DEFAULT '{}', replace boolean DEFAULT false,
@@ -9,22 +9,70 @@ CREATE FUNCTION train(model text, triples text, documents text DEFAULT NULL, lab
 AS 'MODULE_PATHNAME', 'kgp_train' LANGUAGE c COST 1000000;
 COMMENT ON FUNCTION train IS 'trains a model on a graph and its texts, and stores it in a workspace';
 
+CREATE FUNCTION update_model(model text, triples text DEFAULT NULL, documents text DEFAULT NULL,
+                             labels text DEFAULT NULL, remove_triples text DEFAULT NULL, options jsonb DEFAULT '{}',
+                             OUT model text, OUT changed boolean, OUT added_entities integer,
+                             OUT added_relations integer, OUT added_triples bigint, OUT removed_triples bigint,
+                             OUT added_documents integer, OUT added_labels integer, OUT added_words integer,
+                             OUT seconds real)
+AS 'MODULE_PATHNAME', 'kgp_update_model' LANGUAGE c COST 1000000;
+COMMENT ON FUNCTION update_model IS 'adds triples, documents and labels to a model, or removes triples, without training';
+
+CREATE FUNCTION copy_model(model text, new_name text, replace boolean DEFAULT false) RETURNS text
+AS 'MODULE_PATHNAME', 'kgp_copy_model' LANGUAGE c COST 1000000;
+COMMENT ON FUNCTION copy_model IS 'copies a model, in its workspace or into another, and returns the copy''s full name';
+
+-- One statement copies every table, so that an update or a training that commits meanwhile cannot mix two versions.
+CREATE FUNCTION _copy_model(workspace text, model text, new_workspace text, new_name text) RETURNS boolean
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    copies text;
+    model_columns text;
+    copied bigint;
+BEGIN
+    SELECT string_agg(format('%1$I AS (INSERT INTO %2$I.%1$I (part, %4$s) SELECT renamed.new, %4$s '
+                             'FROM renamed JOIN %3$I.%1$I ON part = renamed.old)', store, new_workspace, workspace, list),
+                      ', ') FILTER (WHERE store <> 'model_store'),
+           min(list) FILTER (WHERE store = 'model_store')
+    INTO copies, model_columns
+    FROM unnest(kgpredict._part_tables() || 'model_store'::text) store,
+    LATERAL (SELECT string_agg(quote_ident(attname), ', ') AS list FROM pg_attribute
+             WHERE attrelid = format('%I.%I', new_workspace, store)::regclass AND attnum > 0 AND NOT attisdropped
+               AND attname <> ALL (CASE store WHEN 'model_store' THEN '{name,version,parts}' ELSE '{part}' END::name[])) a;
+    EXECUTE format('WITH original AS (SELECT * FROM %1$I.model_store WHERE name = $1), '
+                   'renamed AS (SELECT old, place, gen_random_uuid() AS new '
+                   '            FROM original, unnest(parts) WITH ORDINALITY p (old, place)), %3$s '
+                   'INSERT INTO %2$I.model_store (name, version, parts, %4$s) '
+                   'SELECT $2, gen_random_uuid(), ARRAY(SELECT new FROM renamed ORDER BY place), %4$s FROM original',
+                   workspace, new_workspace, copies, model_columns) USING model, new_name;
+    GET DIAGNOSTICS copied = ROW_COUNT;
+    RETURN copied > 0;
+END $$;
+COMMENT ON FUNCTION _copy_model IS 'internal: copies a model''s row and its parts; false if there is no such model';
+
 CREATE FUNCTION drop_model(model text, if_exists boolean DEFAULT false, force boolean DEFAULT false) RETURNS boolean
 AS 'MODULE_PATHNAME', 'kgp_drop_model' LANGUAGE c;
 COMMENT ON FUNCTION drop_model IS 'removes a model, and says whether there was one';
+
+CREATE FUNCTION _delete_parts(workspace text, parts uuid[]) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    store text;
+BEGIN
+    -- Never TRUNCATE: other connections may still be reading these rows under an older snapshot.
+    FOREACH store IN ARRAY kgpredict._part_tables() LOOP
+        EXECUTE format('DELETE FROM %I.%I WHERE part = ANY ($1)', workspace, store) USING parts;
+    END LOOP;
+END $$;
+COMMENT ON FUNCTION _delete_parts IS 'internal: deletes the parts that a model has given up; nothing else deletes any';
 
 CREATE FUNCTION _delete_model(workspace text, model text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     unused uuid[];
-    store text;
 BEGIN
     EXECUTE format('DELETE FROM %I.model_store WHERE name = $1 RETURNING parts', workspace) INTO unused USING model;
-    -- Never TRUNCATE: other connections may still be reading these rows under an older snapshot.
-    FOREACH store IN ARRAY ARRAY['entity_store', 'relation_store', 'document_store', 'array_store', 'history_store',
-                                 'calibration_store', 'accuracy_store'] LOOP
-        EXECUTE format('DELETE FROM %I.%I WHERE part = ANY ($1)', workspace, store) USING unused;
-    END LOOP;
+    PERFORM kgpredict._delete_parts(workspace, unused);
 END $$;
 COMMENT ON FUNCTION _delete_model IS 'internal: deletes a model''s row and its parts';
 

@@ -54,7 +54,7 @@ static void build_sampler(KgpPool *pool, KgpPar2vec *model)
 
 static void derive_tables(KgpPool *pool, KgpPar2vec *model)
 {
-    uint32_t terms = kgp_dictionary_count(&model->lexicon->terms);
+    uint32_t terms = model->known_terms = kgp_dictionary_count(&model->lexicon->terms);
     model->word_of = memset(KGP_NEW(pool, uint32_t, terms), 0xFF, terms * sizeof(uint32_t));
     model->keep = KGP_NEW(pool, float, model->terms.count);
     double total = 0;
@@ -130,7 +130,7 @@ static void add_words(const KgpPar2vec *model, KgpSparseRow tokens, KgpSparse *w
 {
     for (size_t i = 0; i < tokens.count; i++) {
         uint32_t term = kgp_token_content(model->lexicon, tokens.ids[i]);
-        if (term != KGP_NONE && model->word_of[term] != KGP_NONE)
+        if (term < model->known_terms && model->word_of[term] != KGP_NONE)
             kgp_sparse_add_id(words, model->word_of[term]);
     }
     kgp_sparse_end_row(words);

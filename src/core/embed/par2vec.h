@@ -23,8 +23,9 @@ typedef struct KgpPar2vec {
     KgpMatrix inputs, outputs; /* by word; only PV-DM has inputs */
     KgpMatrix centre;          /* one row: the mean document, where embedding starts */
     /* Derived from the above. */
-    uint32_t *word_of; /* by term, or KGP_NONE */
-    float *keep;       /* by word: the chance that an occurrence is used, below 1 for very common words */
+    uint32_t *word_of;    /* by term, or KGP_NONE */
+    uint32_t known_terms; /* its length; updates add to the lexicon */
+    float *keep;          /* by word: the chance that an occurrence is used, below 1 for very common words */
     KgpAlias *sampler;
 } KgpPar2vec;
 

@@ -26,6 +26,8 @@ typedef struct KgpGraph {
 } KgpGraph;
 
 KgpGraph kgp_graph(KgpPool *pool, const KgpTriples *sorted, uint32_t entities, uint32_t relations);
+/* Makes it what kgp_graph would give after the flips. Neither count may shrink. */
+void kgp_graph_flip(KgpGraph *graph, const KgpTriples *sorted_flips, uint32_t entities, uint32_t relations);
 
 static inline uint32_t kgp_fact_role(const KgpGraph *graph, uint32_t fact)
 {

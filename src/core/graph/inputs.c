@@ -8,6 +8,7 @@ KgpInputs kgp_inputs(KgpPool *pool)
                        .labels.texts.pool = pool,
                        .documents.texts.pool = pool,
                        .bodies.pool = pool,
+                       .digests.pool = pool,
                        .lexicon = kgp_lexicon(pool),
                        .corpus = kgp_sparse(pool)};
 }
@@ -20,12 +21,17 @@ static uint32_t add_key(KgpDictionary *keys, KgpText key, uint32_t limit, const 
     return id;
 }
 
-static uint32_t add_entity(KgpInputs *inputs, KgpText key)
+uint32_t kgp_inputs_add_entity(KgpInputs *inputs, KgpText key)
 {
     return key.bytes ? add_key(&inputs->entities, key, KGP_MAX_ENTITIES, "entities") : KGP_NONE;
 }
 
-static void add_owned(KgpOwnedTexts *list, uint32_t owner, KgpText text)
+uint32_t kgp_inputs_add_relation(KgpInputs *inputs, KgpText key)
+{
+    return add_key(&inputs->relations, key, KGP_MAX_RELATIONS, "relations");
+}
+
+void kgp_add_owned(KgpOwnedTexts *list, uint32_t owner, KgpText text)
 {
     kgp_strings_add(&list->texts, text);
     KGP_PUSH(list->texts.pool, list->owners, owner);
@@ -33,25 +39,25 @@ static void add_owned(KgpOwnedTexts *list, uint32_t owner, KgpText text)
 
 void kgp_inputs_add_triple(KgpInputs *inputs, KgpText head, KgpText relation, KgpText tail)
 {
-    KgpTriple triple = {add_entity(inputs, head), add_key(&inputs->relations, relation, KGP_MAX_RELATIONS, "relations"),
-                        add_entity(inputs, tail)};
+    KgpTriple triple = {kgp_inputs_add_entity(inputs, head), kgp_inputs_add_relation(inputs, relation),
+                        kgp_inputs_add_entity(inputs, tail)};
     kgp_triples_add(inputs->pool, &inputs->triples, triple);
 }
 
 void kgp_inputs_add_label(KgpInputs *inputs, KgpText entity, KgpText label)
 {
-    uint32_t owner = add_entity(inputs, entity);
+    uint32_t owner = kgp_inputs_add_entity(inputs, entity);
     if (label.length)
-        add_owned(&inputs->labels, owner, label);
+        kgp_add_owned(&inputs->labels, owner, label);
 }
 
 void kgp_inputs_add_document(KgpInputs *inputs, KgpText entity, KgpText body, KgpText doc_id)
 {
-    uint32_t owner = add_entity(inputs, entity);
+    uint32_t owner = kgp_inputs_add_entity(inputs, entity);
     if (!body.bytes)
         return;
     kgp_check_text_size(body);
-    add_owned(&inputs->documents, owner, doc_id);
+    kgp_add_owned(&inputs->documents, owner, doc_id);
     kgp_strings_add(&inputs->bodies, body);
 }
 
@@ -81,14 +87,14 @@ static uint32_t *reorder(KgpOwnedTexts *list, const uint32_t *entity_ids, KgpCom
     kgp_sort_ids(pool, order, list->owners.count, compare, context);
     KgpOwnedTexts sorted = {.texts.pool = pool};
     for (size_t i = 0; i < list->owners.count; i++) {
-        add_owned(&sorted, list->owners.items[order[i]], kgp_strings_at(&list->texts, order[i]));
+        kgp_add_owned(&sorted, list->owners.items[order[i]], kgp_strings_at(&list->texts, order[i]));
         kgp_poll_at(i);
     }
     *list = sorted;
     return order;
 }
 
-void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer)
+const uint32_t *kgp_inputs_sort(KgpInputs *inputs)
 {
     const uint32_t *entity_ids = kgp_dictionary_sort(&inputs->entities);
     const uint32_t *relation_ids = kgp_dictionary_sort(&inputs->relations);
@@ -99,10 +105,22 @@ void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer)
     }
     kgp_triples_sort(inputs->pool, &inputs->triples, kgp_dictionary_count(&inputs->relations));
     reorder(&inputs->labels, entity_ids, compare_owners, inputs->labels.owners.items);
+    return reorder(&inputs->documents, entity_ids, compare_documents, inputs);
+}
 
-    const uint32_t *order = reorder(&inputs->documents, entity_ids, compare_documents, inputs);
+bool kgp_note_document(KgpInputs *inputs, uint32_t owner, KgpText body)
+{
+    size_t before = inputs->digests.keys.count;
+    return kgp_numbering_add(&inputs->digests, kgp_text_hash(body) + kgp_mix(owner)) == before;
+}
+
+void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer)
+{
+    const uint32_t *order = kgp_inputs_sort(inputs);
     for (size_t i = 0; i < inputs->documents.owners.count; i++) {
-        kgp_lexicon_learn(&inputs->lexicon, stemmer, kgp_strings_at(&inputs->bodies, order[i]), &inputs->corpus);
+        KgpText body = kgp_strings_at(&inputs->bodies, order[i]);
+        kgp_note_document(inputs, inputs->documents.owners.items[i], body);
+        kgp_lexicon_learn(&inputs->lexicon, stemmer, body, &inputs->corpus);
         kgp_poll();
     }
     kgp_free(inputs->bodies.bytes.items);
@@ -129,6 +147,14 @@ void kgp_inputs_read_names(KgpInputs *inputs, KgpStemmer stemmer)
     }
 }
 
+bool kgp_tokens_are_known(const KgpInputs *inputs, const KgpIds *tokens)
+{
+    uint32_t highest = 0;
+    for (size_t i = 0; i < tokens->count; i++)
+        highest = KGP_MAX(highest, kgp_token_word(tokens->items[i]));
+    return tokens->count == 0 || highest < kgp_dictionary_count(&inputs->lexicon.words);
+}
+
 static void archive_owned(const KgpArchive *archive, const char *name, const KgpInputs *inputs, KgpSparse *texts,
                           KgpIds *owners, bool allows_surplus)
 {
@@ -138,10 +164,7 @@ static void archive_owned(const KgpArchive *archive, const char *name, const Kgp
                                                    (allows_surplus && owners->items[i] == KGP_NONE)),
                     name);
     kgp_archive_sparse(archive, name, texts, owners->count, KGP_NONE, false);
-    uint32_t highest = 0;
-    for (size_t i = 0; i < texts->ids.count; i++)
-        highest = KGP_MAX(highest, kgp_token_word(texts->ids.items[i]));
-    kgp_require(texts->ids.count == 0 || highest < kgp_dictionary_count(&inputs->lexicon.words), name);
+    kgp_require(kgp_tokens_are_known(inputs, &texts->ids), name);
 }
 
 void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs)

@@ -18,6 +18,8 @@ typedef struct KgpOwnedTexts {
     KgpIds owners;
 } KgpOwnedTexts;
 
+void kgp_add_owned(KgpOwnedTexts *list, uint32_t owner, KgpText text);
+
 typedef struct KgpInputs {
     KgpPool *pool;
     KgpDictionary entities, relations;
@@ -25,6 +27,7 @@ typedef struct KgpInputs {
     KgpOwnedTexts labels;    /* once finished: in order of entity, each one's main label first */
     KgpOwnedTexts documents; /* once finished: in order of entity, surplus ones last, and the texts are their doc_ids */
     KgpStrings bodies;       /* until finished */
+    KgpNumbering digests;    /* once finished: of each document's entity and body */
     KgpLexicon lexicon;
     KgpSparse corpus; /* by document */
     /* After kgp_inputs_read_names: the tokens of each label, or of the key of an entity that has none. */
@@ -33,14 +36,19 @@ typedef struct KgpInputs {
 } KgpInputs;
 
 KgpInputs kgp_inputs(KgpPool *pool);
+uint32_t kgp_inputs_add_entity(KgpInputs *inputs, KgpText key); /* the id, old or new; KGP_NONE for a missing key */
+uint32_t kgp_inputs_add_relation(KgpInputs *inputs, KgpText key);
 void kgp_inputs_add_triple(KgpInputs *inputs, KgpText head, KgpText relation, KgpText tail);
 /* A missing label or body still makes the entity known. A document without an entity is a surplus one. */
 void kgp_inputs_add_label(KgpInputs *inputs, KgpText entity, KgpText label);
 void kgp_inputs_add_document(KgpInputs *inputs, KgpText entity, KgpText body, KgpText doc_id);
-void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer);
+const uint32_t *kgp_inputs_sort(KgpInputs *inputs);            /* returns each document's place among the bodies */
+void kgp_inputs_finish(KgpInputs *inputs, KgpStemmer stemmer); /* sorts them, and turns the bodies into tokens */
+bool kgp_note_document(KgpInputs *inputs, uint32_t owner, KgpText body); /* false if its digest is known already */
 void kgp_inputs_read_names(KgpInputs *inputs, KgpStemmer stemmer);
 /* The tokens and owners of the documents and names. The entities and the lexicon are loaded already. */
 void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs);
+bool kgp_tokens_are_known(const KgpInputs *inputs, const KgpIds *tokens);
 
 /* The positions of an entity's texts, in a list of ascending owners. */
 typedef struct KgpRange {

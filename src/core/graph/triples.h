@@ -52,6 +52,12 @@ static inline bool kgp_role_passes(KgpRoleFilter filter, uint32_t role)
 void kgp_triples_add(KgpPool *pool, KgpTriples *triples, KgpTriple triple);
 /* Orders them by relation, head and tail, and drops repeats. */
 void kgp_triples_sort(KgpPool *pool, KgpTriples *triples, uint32_t relations);
-bool kgp_triples_are_sorted(const KgpTriples *triples, uint32_t entities, uint32_t relations); /* and in range */
+bool kgp_triples_are_within(const KgpTriples *triples, uint32_t entities, uint32_t relations);
+bool kgp_triples_are_sorted(const KgpTriples *triples, uint32_t entities, uint32_t relations); /* and within those */
+bool kgp_triples_have(const KgpTriples *sorted, KgpTriple triple);
+
+/* To flip a triple is to remove it if it is there, and otherwise to add it. Sorting cancels two flips of one triple. */
+void kgp_flips_sort(KgpPool *pool, KgpTriples *flips, uint32_t relations);
+void kgp_triples_flip(KgpPool *pool, KgpTriples *sorted, const KgpTriples *sorted_flips);
 
 #endif

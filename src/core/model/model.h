@@ -29,6 +29,7 @@ typedef enum KgpSection {
     KGP_TEXT = 4,       /* inputs.lexicon, and what the method needs to embed a text */
     KGP_DOCUMENTS = 8,  /* document_vectors, document_owners */
     KGP_PREDICTOR = 16, /* the texts and names in inputs, knowledge, rankers; needs the graph and the text */
+    KGP_DIGESTS = 32,   /* inputs.digests */
 } KgpSection;
 
 struct KgpModel {
@@ -49,6 +50,13 @@ struct KgpModel {
     KgpRankers rankers;
     KgpNoveltyModel novelty; /* its lesson is stored apart, since it changes without the rest */
     KgpHeldOut held_out;
+
+    /* For updates. */
+    KgpMatrix late_words; /* a vector for each of the lexicon's last terms, which training did not see; may be zero */
+    struct {
+        size_t entities, relations, documents, late_words;
+    } room;              /* the rows that each matrix can hold */
+    KgpPool *space_pool; /* for what kgp_space_finish derives */
 };
 
 /* Finishes the inputs and trains on them. It fails rather than leave a vector that is not sane. */
@@ -58,6 +66,31 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
 
 const float *kgp_model_embed(KgpPool *pool, const KgpModel *model,
                              KgpSparseRow tokens); /* NULL with nothing to go on */
+bool kgp_model_embed_into(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *zeroed_vector);
+
+/* For loading and updating. */
+void kgp_model_grow_space(KgpModel *model); /* gives each key a row; new ones are zero */
+void kgp_model_finish_space(KgpModel *model);
+void kgp_model_add_late_words(KgpModel *model, uint32_t count);
+
+/* New main labels, for distinct entities in any order. For a zeroed one, set texts.pool and it is ready. */
+typedef struct KgpLabelChanges {
+    KgpStrings texts;
+    KgpKeys entities; /* pairs of an entity and its text's number */
+} KgpLabelChanges;
+
+static inline void kgp_note_label(KgpLabelChanges *changes, uint32_t entity, KgpText label)
+{
+    KGP_PUSH(changes->texts.pool, changes->entities, kgp_pair(entity, kgp_strings_add(&changes->texts, label)));
+}
+
+void kgp_model_relabel(KgpModel *model, KgpLabelChanges *changes);
+
+/* The sections that this model keeps as arrays. */
+static inline unsigned kgp_stored_sections(const KgpModel *model)
+{
+    return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS : 0) | (model->has_predictor ? KGP_PREDICTOR : 0);
+}
 
 /* For methods. */
 void kgp_model_embed_documents(KgpModel *model, KgpStage stage);

@@ -18,12 +18,18 @@ static void offer_by_vector(KgpPool *pool, const KgpModel *model, KgpSparseRow t
         return;
     const size_t count = model->settings.dimensions;
     const float norm = sqrtf(kgp_kernels->dot(vector, vector, count));
-    for (uint32_t entity = 0, document = 0; entity < kgp_model_entities(model); entity++) {
-        float best = NAN;
-        for (; document < model->document_vectors.rows && model->document_owners[document] == entity; document++)
-            best = fmaxf(best, cosine(vector, norm, kgp_row(&model->document_vectors, document), count));
-        kgp_topk_offer(top, entity,
-                       isnan(best) ? cosine(vector, norm, kgp_row(&model->space.entities, entity), count) : best);
+    float *best = KGP_NEW(pool, float, kgp_model_entities(model));
+    for (uint32_t entity = 0; entity < kgp_model_entities(model); entity++)
+        best[entity] = NAN;
+    for (uint32_t document = 0; document < model->document_vectors.rows; document++) {
+        uint32_t owner = model->document_owners[document];
+        if (owner != KGP_NONE)
+            best[owner] = fmaxf(best[owner], cosine(vector, norm, kgp_row(&model->document_vectors, document), count));
+        kgp_poll_at(document);
+    }
+    for (uint32_t entity = 0; entity < kgp_model_entities(model); entity++) {
+        const float *own = kgp_row(&model->space.entities, entity);
+        kgp_topk_offer(top, entity, isnan(best[entity]) ? cosine(vector, norm, own, count) : best[entity]);
         kgp_poll_at(entity);
     }
 }

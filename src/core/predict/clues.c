@@ -143,8 +143,8 @@ static void list_roles(KgpClues *clues, const KgpCues *cues, uint32_t named, Kgp
         KgpRateRow row = cues->rows[cue];
         float least = (cue >= KGP_CUE_KIND ? LEAST_RATE : 5 * LEAST_RATE) * (row.trials + 3);
         for (size_t i = 0; i < row.outcomes.count; i++)
-            if (row.outcomes.values[i] >= least && row.outcomes.ids[i] < graph->roles)
-                KGP_PUSH(clues->pool, *roles, row.outcomes.ids[i]);
+            if (row.outcomes.values[i] >= least && row.outcomes.ids[i] != KGP_ANY_ROLE)
+                KGP_PUSH(clues->pool, *roles, row.outcomes.ids[i] - kgp_role_outcome(0));
     }
     KgpSparseRow about = named == KGP_NONE ? (KgpSparseRow){0} : kgp_sparse_row(&graph->about, named);
     for (size_t i = 0; i < about.count; i++)
@@ -164,12 +164,12 @@ static void weigh_mention(KgpClues *clues, uint32_t number, KgpKeys *roles)
     if (other->mentions++ == 0)
         other->first_mention = number;
     other->in_label |= mention->in_label;
-    other->link_rate = fmaxf(other->link_rate, kgp_cue_rates(&cues, clues->knowledge->graph->roles, rates));
+    other->link_rate = fmaxf(other->link_rate, kgp_cue_rates(&cues, KGP_ANY_ROLE, rates));
 
     list_roles(clues, &cues, mention->entity, roles);
     for (size_t i = 0; i < roles->count; i++) {
         uint32_t role = (uint32_t)roles->items[i];
-        float blend = kgp_cue_rates(&cues, role, rates);
+        float blend = kgp_cue_rates(&cues, kgp_role_outcome(role), rates);
         KgpNaming *naming = naming_of(clues, kgp_pair(role, mention->entity));
         for (int cue = 0; cue < KGP_CUES; cue++)
             naming->rates[cue] = KGP_MAX(naming->rates[cue], rates[cue]);
@@ -194,7 +194,7 @@ static void weigh_citation(KgpClues *clues, const KgpMention *citation, KgpKeys 
             KGP_PUSH(clues->pool, *roles, kgp_role_reversed(about.ids[i]));
     for (size_t i = 0; i < roles->count; i++) {
         uint32_t role = (uint32_t)roles->items[i];
-        float blend = kgp_cue_rates(&cues, role, rates);
+        float blend = kgp_cue_rates(&cues, kgp_role_outcome(role), rates);
         naming_of(clues, kgp_pair(kgp_role_reversed(role), citation->entity))->citation_blend = blend + 1e-4F;
     }
 }

@@ -12,24 +12,49 @@
 #define BOUNDARY (KGP_AFTER_PAUSE | KGP_AFTER_SENTENCE)
 
 /* "Paris, Texas" and "Alien (film)" are also known by what comes before the pause. */
-KgpMentionModel kgp_index_names(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph)
+static void add_names(KgpTrie *names, const KgpInputs *inputs, uint32_t first)
 {
-    KgpTrie names = {.nodes.pool = pool};
-    for (uint32_t name = 0; name < inputs->name_owners.count; name++) {
+    for (uint32_t name = first; name < inputs->name_owners.count; name++) {
         KgpSparseRow tokens = kgp_sparse_row(&inputs->names, name);
         if (tokens.count == 0 || tokens.count > KGP_MAX_PHRASE_WORDS)
             continue;
         uint32_t node = KGP_TRIE_ROOT;
         for (size_t i = 0, parts = 0; i < tokens.count; i++) {
             if (i > 0 && (kgp_token_shape(tokens.ids[i]) & KGP_AFTER_PAUSE) && parts++ == 0)
-                kgp_trie_mark(&names, node, 2 * name + 1);
-            node = kgp_trie_extend(&names, node, kgp_token_term(&inputs->lexicon, tokens.ids[i]));
+                kgp_trie_mark(names, node, 2 * name + 1);
+            node = kgp_trie_extend(names, node, kgp_token_term(&inputs->lexicon, tokens.ids[i]));
         }
-        kgp_trie_mark(&names, node, 2 * name);
+        kgp_trie_mark(names, node, 2 * name);
         kgp_poll_at(name);
     }
+}
+
+static KgpTrie index_all_names(KgpPool *parent, const KgpInputs *inputs)
+{
+    KgpTrie names = {.nodes.pool = kgp_pool_create(parent)};
+    add_names(&names, inputs, 0);
     kgp_trie_finish(&names);
-    return (KgpMentionModel){inputs, graph, names, .rates.contexts.pool = pool};
+    return names;
+}
+
+KgpMentionModel kgp_index_names(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph)
+{
+    return (KgpMentionModel){inputs, graph, index_all_names(pool, inputs), .rates.contexts.pool = pool};
+}
+
+void kgp_reindex_names(KgpMentionModel *model, uint32_t first_changed, uint32_t count_before)
+{
+    KgpTrie *names = &model->names;
+    if (first_changed < count_before) { /* the names behind it have new numbers */
+        kgp_pool_destroy(names->nodes.pool);
+        *names = index_all_names(model->rates.contexts.pool, model->inputs);
+        return;
+    }
+    add_names(names, model->inputs, count_before);
+    kgp_sort_keys(names->nodes.pool, names->pending.items, names->pending.count);
+    kgp_add_empty_rows(&names->values, (uint32_t)names->nodes.keys.count);
+    kgp_insert_entries(&names->values, &names->pending, NULL);
+    names->pending.count = 0;
 }
 
 static uint8_t fidelity(const KgpToken *written, KgpSparseRow name)
@@ -197,11 +222,11 @@ static void count_mention(KgpMentionModel *model, uint32_t subject, const KgpMen
         if (!kgp_contains(group.others.ids, group.others.count, mention->entity))
             continue;
         for (int cue = 0; cue < KGP_CUES; cue++)
-            kgp_rates_add_outcome(&model->rates, numbers[cue], group.role);
+            kgp_rates_add_outcome(&model->rates, numbers[cue], kgp_role_outcome(group.role));
         linked = true;
     }
     for (int cue = 0; linked && cue < KGP_CUES; cue++)
-        kgp_rates_add_outcome(&model->rates, numbers[cue], graph->roles);
+        kgp_rates_add_outcome(&model->rates, numbers[cue], KGP_ANY_ROLE);
 }
 
 void kgp_count_mentions(KgpPool *pool, KgpMentionModel *model)

@@ -35,15 +35,24 @@ typedef struct KgpMention {
 
 typedef KGP_LIST(KgpMention) KgpMentions;
 
+/* The outcomes of a mention. They keep their numbers when an update adds a relation. */
+#define KGP_ANY_ROLE 0
+
+static inline uint32_t kgp_role_outcome(uint32_t role)
+{
+    return role + 1;
+}
+
 typedef struct KgpMentionModel {
     const KgpInputs *inputs;
     const KgpGraph *graph;
-    KgpTrie names;  /* by term; a value is twice the name's number, plus one for its first part alone */
-    KgpRates rates; /* an outcome is a role, or graph->roles for any */
+    KgpTrie names; /* by term; a value is twice the name's number, plus one for its first part alone */
+    KgpRates rates;
 } KgpMentionModel;
 
 KgpMentionModel kgp_index_names(KgpPool *pool, const KgpInputs *inputs,
                                 const KgpGraph *graph); /* enough to find mentions */
+void kgp_reindex_names(KgpMentionModel *model, uint32_t first_changed, uint32_t count_before); /* after an update */
 void kgp_count_mentions(KgpPool *pool, KgpMentionModel *model);
 void kgp_archive_mention_model(const KgpArchive *archive, KgpMentionModel *model, const KgpInputs *inputs,
                                const KgpGraph *graph);

@@ -137,19 +137,18 @@ static uint64_t fingerprint(KgpSparseRow tokens)
     return hash;
 }
 
-static void index_copies(KgpPool *pool, KgpTextIndex *index)
+void kgp_index_copies(KgpTextIndex *index, const KgpSparse *documents, const KgpIds *owners)
 {
-    const KgpIds *owners = &index->inputs->documents.owners;
+    KgpPool *pool = index->copies.pool;
     KgpKeys pairs = {0};
-    index->fingerprints = (KgpNumbering){.pool = pool};
     for (uint32_t i = 0; i < owners->count && owners->items[i] != KGP_NONE; i++) {
-        uint32_t number =
-            kgp_numbering_add(&index->fingerprints, fingerprint(kgp_sparse_row(&index->inputs->corpus, i)));
+        uint32_t number = kgp_numbering_add(&index->fingerprints, fingerprint(kgp_sparse_row(documents, i)));
         KGP_PUSH(pool, pairs, kgp_pair(number, owners->items[i]));
         kgp_poll();
     }
-    index->copies =
-        kgp_sparse_from_pairs(pool, pairs.items, pairs.count, (uint32_t)index->fingerprints.keys.count, false);
+    kgp_sort_keys(pool, pairs.items, pairs.count);
+    kgp_add_empty_rows(&index->copies, (uint32_t)index->fingerprints.keys.count);
+    kgp_insert_entries(&index->copies, &pairs, NULL);
     kgp_free(pairs.items);
 }
 
@@ -159,54 +158,120 @@ KgpSparseRow kgp_text_owners(const KgpTextIndex *index, KgpSparseRow tokens)
     return number == KGP_NONE ? (KgpSparseRow){0} : kgp_sparse_row(&index->copies, number);
 }
 
-KgpTextIndex kgp_text_index(KgpPool *pool, const KgpInputs *inputs)
+/* A feature keeps the rarity that it came with, so that new texts leave the vectors of the others as they are. */
+static void set_new_rarities(KgpTextIndex *index, const KgpSparse *counts)
 {
-    KgpTextIndex index = {inputs, {.pool = pool}, .vectors = kgp_sparse(pool)};
-    const uint32_t entities = kgp_dictionary_count(&inputs->entities);
-    const KgpIds *owners = &inputs->documents.owners;
-    KgpPool *work = kgp_pool_create(pool);
-    KgpSparse counts = kgp_sparse(work);
-    KgpKeys keys = {0};
-    for (uint32_t entity = 0; entity < entities; entity++) {
-        count_features(&index, kgp_owned_by(owners, entity), kgp_main_name(inputs, entity), &keys, &counts);
-    }
-    /* Surplus documents say how common a word is. */
-    for (uint32_t i = (uint32_t)kgp_lower_bound(owners->items, owners->count, KGP_NONE); i < owners->count; i++)
-        count_features(&index, (KgpRange){i, i + 1}, (KgpSparseRow){0}, &keys, &counts);
-
-    size_t features = index.features.keys.count;
-    index.rarity = (KgpFloats){KGP_NEW(pool, float, features), features, features};
-    for (size_t i = 0; i < counts.ids.count; i++) {
-        index.rarity.items[counts.ids.items[i]]++;
+    const size_t before = index->rarity.count;
+    KGP_EXTEND(index->features.pool, index->rarity, NULL, index->features.keys.count - before);
+    for (size_t i = 0; i < counts->ids.count; i++) {
+        if (counts->ids.items[i] >= before)
+            index->rarity.items[counts->ids.items[i]]++;
         kgp_poll_at(i);
     }
-    for (size_t feature = 0; feature < features; feature++) {
-        index.rarity.items[feature] = fmaxf(rarity_of(&index, index.rarity.items[feature]), 1);
+    for (size_t feature = before; feature < index->rarity.count; feature++) {
+        index->rarity.items[feature] = fmaxf(rarity_of(index, index->rarity.items[feature]), 1);
         kgp_poll_at(feature);
     }
+}
+
+KgpSparse kgp_vectorize_entities(KgpPool *pool, KgpTextIndex *index, const uint32_t *entities, uint32_t count,
+                                 uint32_t first_surplus)
+{
+    const KgpInputs *inputs = index->inputs;
+    const KgpIds *owners = &inputs->documents.owners;
+    KgpPool *work = kgp_pool_create(pool);
+    KgpSparse counts = kgp_sparse(work), vectors = kgp_sparse(pool);
+    KgpKeys keys = {0};
+    for (uint32_t i = 0; i < count; i++)
+        count_features(index, kgp_owned_by(owners, entities[i]), kgp_main_name(inputs, entities[i]), &keys, &counts);
+    /* Surplus documents say how common a word is. */
+    for (uint32_t i = first_surplus; i < owners->count; i++)
+        count_features(index, (KgpRange){i, i + 1}, (KgpSparseRow){0}, &keys, &counts);
+    set_new_rarities(index, &counts);
 
     KgpTopK top = kgp_topk(work, MAX_FEATURES);
-    KGP_RESERVE(pool, index.vectors.ids, counts.ids.count);
-    KGP_RESERVE(pool, index.vectors.values, counts.ids.count);
-    for (uint32_t entity = 0; entity < entities; entity++)
-        add_weighted(&index, kgp_sparse_row(&counts, entity), (float[2]){0}, &top, &index.vectors);
+    KGP_RESERVE(pool, vectors.ids, counts.ids.count);
+    KGP_RESERVE(pool, vectors.values, counts.ids.count);
+    for (uint32_t i = 0; i < count; i++)
+        add_weighted(index, kgp_sparse_row(&counts, i), (float[2]){0}, &top, &vectors);
     kgp_pool_destroy(work);
-    index.postings = kgp_sparse_transpose(pool, &index.vectors, (uint32_t)features);
-    index_copies(pool, &index);
+    return vectors;
+}
+
+static void derive_lookups(KgpPool *pool, KgpTextIndex *index)
+{
+    index->postings = kgp_sparse_transpose(pool, &index->vectors, (uint32_t)index->features.keys.count);
+    index->fingerprints = (KgpNumbering){.pool = pool};
+    index->copies = kgp_sparse(pool);
+    kgp_index_copies(index, &index->inputs->corpus, &index->inputs->documents.owners);
+}
+
+KgpTextIndex kgp_text_index(KgpPool *pool, const KgpInputs *inputs)
+{
+    KgpTextIndex index = {inputs, {.pool = pool}};
+    const KgpIds *owners = &inputs->documents.owners;
+    uint32_t count = kgp_dictionary_count(&inputs->entities), *entities = kgp_identity(pool, count);
+    index.vectors = kgp_vectorize_entities(pool, &index, entities, count,
+                                           (uint32_t)kgp_lower_bound(owners->items, owners->count, KGP_NONE));
+    kgp_free(entities);
+    derive_lookups(pool, &index);
     return index;
 }
 
 void kgp_archive_text_index(const KgpArchive *archive, KgpTextIndex *index, const KgpInputs *inputs)
 {
     kgp_archive_numbering(archive, "text_index", &index->features);
-    uint32_t features = (uint32_t)index->features.keys.count;
+    uint32_t features = (uint32_t)index->features.keys.count, rows = kgp_sparse_rows(&index->vectors);
+    rows = *(uint32_t *)kgp_archive_exactly(archive, "text_index", "entities", &rows, 1, sizeof rows);
+    kgp_require(rows <= kgp_dictionary_count(&inputs->entities), "text_index");
     kgp_archive_weights(archive, "text_index", "rarity", &index->rarity, features);
-    kgp_archive_sparse(archive, "text_index", &index->vectors, kgp_dictionary_count(&inputs->entities), features, true);
+    kgp_archive_sparse(archive, "text_index", &index->vectors, rows, features, true);
     if (archive->load) {
         index->inputs = inputs;
-        index->postings = kgp_sparse_transpose(archive->pool, &index->vectors, features);
-        index_copies(archive->pool, index);
+        kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&inputs->entities)); /* for those of updates */
+        derive_lookups(archive->pool, index);
     }
+}
+
+static void replace_postings(KgpPool *work, KgpTextIndex *index, const KgpPatch *patch)
+{
+    const KgpSparse *rows = &patch->rows;
+    if (rows->ids.count >= KGP_NONE)
+        kgp_fail(KGP_LIMIT, "The updates have more than %u features in all. Train the model again.", KGP_NONE);
+    KgpKeys old = {0}, entries = {KGP_NEW(work, uint64_t, rows->ids.count), rows->ids.count};
+    uint32_t *owners = KGP_NEW(work, uint32_t, entries.count);
+    for (uint32_t i = 0, at = 0; i < patch->owners.count; i++) {
+        KgpSparseRow before = kgp_sparse_row(&index->vectors, patch->owners.items[i]);
+        for (size_t j = 0; j < before.count; j++)
+            KGP_PUSH(work, old, kgp_pair(before.ids[j], patch->owners.items[i]));
+        for (; at < rows->ends.items[i]; at++) {
+            entries.items[at] = kgp_pair(rows->ids.items[at], at);
+            owners[at] = patch->owners.items[i];
+        }
+        kgp_poll();
+    }
+    kgp_sort_keys(work, old.items, old.count);
+    kgp_sort_keys(work, entries.items, entries.count);
+    float *values = KGP_NEW(work, float, entries.count);
+    for (size_t i = 0; i < entries.count; i++) {
+        uint32_t at = kgp_second(entries.items[i]);
+        entries.items[i] = kgp_pair(kgp_first(entries.items[i]), owners[at]);
+        values[i] = rows->values.items[at];
+        kgp_poll_at(i);
+    }
+    kgp_remove_entries(&index->postings, &old);
+    kgp_insert_entries(&index->postings, &entries, values);
+}
+
+void kgp_replace_vectors(KgpTextIndex *index, const KgpRowLog *vectors)
+{
+    KgpPool *work = kgp_pool_create(index->vectors.pool);
+    kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&index->inputs->entities));
+    kgp_add_empty_rows(&index->postings, (uint32_t)index->features.keys.count);
+    KgpPatch patch = kgp_row_patch(work, vectors, NULL);
+    replace_postings(work, index, &patch);
+    kgp_splice_rows(&index->vectors, &patch.cuts, &patch.rows);
+    kgp_pool_destroy(work);
 }
 
 KgpSparseRow kgp_text_vector(KgpPool *pool, const KgpTextIndex *index, KgpDescription description)

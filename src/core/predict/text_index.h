@@ -8,6 +8,7 @@
 
 #include "core/base/numbering.h"
 #include "core/graph/inputs.h"
+#include "core/graph/row_log.h"
 
 #define KGP_OPENING_WORDS 25
 
@@ -28,6 +29,15 @@ typedef struct KgpTextIndex {
 
 KgpTextIndex kgp_text_index(KgpPool *pool, const KgpInputs *inputs);
 void kgp_archive_text_index(const KgpArchive *archive, KgpTextIndex *index, const KgpInputs *inputs);
+
+/*
+ * For updates, once the inputs have their new texts. The first adds the features of some entities, and of the surplus
+ * documents from a position on, and returns a vector for each of those entities.
+ */
+KgpSparse kgp_vectorize_entities(KgpPool *pool, KgpTextIndex *index, const uint32_t *entities, uint32_t count,
+                                 uint32_t first_surplus);
+void kgp_replace_vectors(KgpTextIndex *index, const KgpRowLog *vectors);
+void kgp_index_copies(KgpTextIndex *index, const KgpSparse *documents, const KgpIds *owners);
 
 /* Empty if the index knows no word of it. Words that it does not know still count toward the length. */
 KgpSparseRow kgp_text_vector(KgpPool *pool, const KgpTextIndex *index, KgpDescription description);

@@ -1,24 +1,40 @@
+/*
+ * The cache holds one copy of a trained model, which follows its updates. Say it is at revision 4:
+ *
+ *     the row says revision 6, and update 5 was made from our version    read updates 5 and 6, and apply them
+ *     anything else, such as a rollback or a new lesson                  load it again
+ *
+ * A copy that a running call still uses is left as it is, and another is loaded beside it.
+ */
 #include "pg/base/server.h"
 
 #include "access/xact.h"
 #include "utils/datum.h"
 #include "utils/snapmgr.h"
 
+#include "core/model/change.h"
 #include "pg/base/cache.h"
+#include "pg/base/host.h"
 #include "pg/base/query.h"
 #include "pg/base/stemmer.h"
 #include "pg/model/load.h"
+#include "pg/model/rows.h"
 #include "pg/model/settings.h"
-#include "pg/model/store.h"
-#include "pg/vector/vector.h"
 
-typedef struct Loaded {
-    KgpModel model;
-    unsigned sections;
+#define SECTIONS 8 /* bits of KgpSection */
+
+typedef struct KgpLoaded {
+    KgpCached *cached;
+    int readers;
+    KgpModel model; /* in a child pool; without one, nothing is loaded */
     const char *method, *language;
+    pg_uuid_t version, trained_part;
     KgpValue parts;
+    int32 revision;
     uint32_t entities, relations, documents;
     uint64 triples;
+    unsigned current;        /* the sections that are at that revision */
+    int32 reached[SECTIONS]; /* each one's revision, or -1 */
 } Loaded;
 
 /* Everything that decides which rows a query sees, and whether the caller may see them. */
@@ -32,12 +48,16 @@ typedef struct Viewpoint {
     CommandId command;
 } Viewpoint;
 
+typedef struct Found {
+    Oid table;
+    pg_uuid_t version, trained_part;
+} Found;
+
 /* The last answer, which spares a query for each row when a function is called over a table. */
 static struct {
     Viewpoint viewpoint;
     char name[512];
-    Oid table;
-    pg_uuid_t version;
+    Found found;
 } last_found;
 
 static bool is_last_found(const Viewpoint *now, const char *name)
@@ -49,7 +69,7 @@ static bool is_last_found(const Viewpoint *now, const char *name)
            now->command == then->command && strcmp(name, last_found.name) == 0;
 }
 
-static KgpCached *find_version(KgpName name)
+static Found find_version(KgpName name)
 {
     Snapshot snapshot = GetActiveSnapshot();
     Viewpoint viewpoint = {GetUserId(),
@@ -63,21 +83,21 @@ static KgpCached *find_version(KgpName name)
     const char *full_name = kgp_full_name(name);
     if (!is_last_found(&viewpoint, full_name)) {
         Oid table = kgp_workspace_table(name.workspace, KGP_MODEL_TABLE);
-        KgpValue version;
+        KgpValue row[2];
         /* The second branch returns nothing. It has the server check the privileges that cached parts were read by. */
-        KgpQuery query = {name.workspace,
-                          "SELECT version FROM @.model_store WHERE name = $1 UNION ALL "
-                          "SELECT NULL FROM @.entity_store e, @.relation_store r, @.document_store d, @.array_store a "
-                          "WHERE false AND (e, r, d, a) IS NULL",
-                          KGP_VALUES(kgp_cstring_value(name.name)), "u"};
-        if (!OidIsValid(table) || !kgp_query_row(query, &version))
+        KgpQuery query = {
+            name.workspace,
+            "SELECT version, parts[1] FROM @.model_store WHERE name = $1 UNION ALL "
+            "SELECT NULL, NULL FROM @.entity_store e, @.relation_store r, @.document_store d, @.array_store a "
+            "WHERE false AND (e, r, d, a) IS NULL",
+            KGP_VALUES(kgp_cstring_value(name.name)), "uu"};
+        if (!OidIsValid(table) || !kgp_query_row(query, row))
             kgp_report_missing(name, KGP_MODEL_TABLE);
         last_found.viewpoint = viewpoint;
-        last_found.table = table;
-        last_found.version = *DatumGetUUIDP(version.datum);
+        last_found.found = (Found){table, *DatumGetUUIDP(row[0].datum), *DatumGetUUIDP(row[1].datum)};
         strlcpy(last_found.name, full_name, sizeof last_found.name);
     }
-    return kgp_cache_get(last_found.table, name.name, &last_found.version);
+    return last_found.found;
 }
 
 static const char *keep_string(KgpPool *pool, const char *string)
@@ -85,138 +105,132 @@ static const char *keep_string(KgpPool *pool, const char *string)
     return string ? kgp_duplicate(pool, string, strlen(string) + 1, 1) : NULL;
 }
 
-static Loaded *load_header(KgpName name, KgpPool *pool)
+static bool is_version(const Loaded *loaded, const pg_uuid_t *version)
 {
-    enum { METHOD, OPTIONS, PARTS, ENTITIES, RELATIONS, DOCUMENTS, TRIPLES, COLUMNS };
+    return loaded->model.pool && memcmp(&loaded->version, version, sizeof *version) == 0;
+}
+
+static bool leads_on(const char *workspace, const Loaded *loaded, KgpValue parts, int32 revision)
+{
+    KgpValue previous;
+    return loaded->model.pool && revision > loaded->revision &&
+           datumIsEqual(parts.datum, loaded->parts.datum, false, -1) &&
+           kgp_query_row((KgpQuery){workspace,
+                                    "SELECT previous FROM @.update_store WHERE part = $1[1] AND revision = $2",
+                                    KGP_VALUES(loaded->parts, kgp_int_value(loaded->revision + 1)), "u"},
+                         &previous) &&
+           is_version(loaded, DatumGetUUIDP(previous.datum));
+}
+
+static void start_afresh(Loaded *loaded, const char *method, KgpValue options, KgpValue parts)
+{
+    if (loaded->model.pool)
+        kgp_pool_destroy(loaded->model.pool);
+    KgpPool *pool = kgp_pool_create(loaded->cached->pool);
+    const void *array = DatumGetPointer(parts.datum);
+    loaded->parts = kgp_value(UUIDARRAYOID, PointerGetDatum(kgp_duplicate(pool, array, VARSIZE(array), 1)));
+    loaded->method = keep_string(pool, method);
+    loaded->model = kgp_new_model(pool, method, loaded->documents > 0);
+    KgpOptions given = kgp_options(options);
+    loaded->language = keep_string(pool, kgp_read_settings(&given, &loaded->model));
+    memset(loaded->reached, 0xFF, sizeof loaded->reached);
+}
+
+static void load_header(KgpName name, Loaded *loaded)
+{
+    enum { METHOD, OPTIONS, PARTS, VERSION, REVISION, ENTITIES, RELATIONS, DOCUMENTS, TRIPLES, COLUMNS };
     KgpValue row[COLUMNS];
-    kgp_require(
-        kgp_query_row((KgpQuery){name.workspace,
-                                 "SELECT method, options, parts::uuid[], entities, relations, documents, triples "
-                                 "FROM @.model_store WHERE name = $1",
-                                 KGP_VALUES(kgp_cstring_value(name.name)), "tjxiiil"},
-                      row),
-        "models");
-    Loaded *loaded = KGP_NEW(pool, Loaded, 1);
-    loaded->method = keep_string(pool, TextDatumGetCString(row[METHOD].datum));
+    kgp_require(kgp_query_row((KgpQuery){name.workspace,
+                                         "SELECT method, options, parts::uuid[], version, revision, entities,"
+                                         " relations, documents, triples FROM @.model_store WHERE name = $1",
+                                         KGP_VALUES(kgp_cstring_value(name.name)), "tjxuiiiil"},
+                              row),
+                "models");
+    const int32 revision = DatumGetInt32(row[REVISION].datum);
     loaded->entities = DatumGetInt32(row[ENTITIES].datum);
     loaded->relations = DatumGetInt32(row[RELATIONS].datum);
     loaded->documents = DatumGetInt32(row[DOCUMENTS].datum);
     loaded->triples = DatumGetInt64(row[TRIPLES].datum);
     kgp_require(loaded->entities - 1 < KGP_MAX_ENTITIES && loaded->relations - 1 < KGP_MAX_RELATIONS &&
-                    loaded->documents <= KGP_MAX_STRINGS,
+                    loaded->documents <= KGP_MAX_STRINGS && revision >= 0 && revision < PG_INT32_MAX,
                 "counts");
-    const void *parts = DatumGetPointer(row[PARTS].datum);
-    loaded->parts = kgp_value(UUIDARRAYOID, PointerGetDatum(kgp_duplicate(pool, parts, VARSIZE(parts), 1)));
+    if (!leads_on(name.workspace, loaded, row[PARTS], revision))
+        start_afresh(loaded, TextDatumGetCString(row[METHOD].datum), row[OPTIONS], row[PARTS]);
+    loaded->version = *DatumGetUUIDP(row[VERSION].datum);
+    loaded->revision = revision;
+    loaded->current = 0;
+}
 
-    loaded->model = kgp_new_model(pool, loaded->method, loaded->documents > 0);
-    KgpOptions options = kgp_options(row[OPTIONS]);
-    loaded->language = keep_string(pool, kgp_read_settings(&options, &loaded->model));
+static void load_arrays(KgpPartStore store, KgpModel *model, KgpSection section)
+{
+    if (store.after < 0) {
+        KgpPartStore trained = {store.workspace, store.parts, .revision = 0, .after = -1};
+        KgpArchive archive = kgp_loading_archive(&trained, model->pool);
+        kgp_archive_model(&archive, model, section);
+        store.after = 0;
+    }
+    if (store.after < store.revision) {
+        KgpArchive archive = kgp_loading_archive(&store, kgp_pool_create(model->pool));
+        kgp_load_change(&archive, model, section);
+        kgp_pool_destroy(archive.pool);
+    }
+}
+
+static void mark_current(Loaded *loaded, unsigned sections)
+{
+    for (int bit = 0; bit < SECTIONS; bit++)
+        if (sections >> bit & 1)
+            loaded->reached[bit] = loaded->revision;
+    loaded->current |= sections;
+}
+
+/* In the order of their bits, since each may build on those before it. */
+static void load_sections(const char *workspace, Loaded *loaded, unsigned sections)
+{
+    KgpModel *model = &loaded->model;
+    for (int bit = 0; bit < SECTIONS; bit++) {
+        const KgpSection section = sections & 1U << bit;
+        const KgpPartStore store = {workspace, loaded->parts, loaded->revision, loaded->reached[bit]};
+        if (section == KGP_VECTORS)
+            kgp_load_space(&store, model, loaded->entities, loaded->relations);
+        else if (section == KGP_DOCUMENTS)
+            kgp_load_documents(&store, model, loaded->documents);
+        else if (section)
+            load_arrays(store, model, section);
+    }
+    kgp_require(!(sections & KGP_GRAPH) || model->inputs.triples.count == loaded->triples, "triples");
+    mark_current(loaded, sections);
+}
+
+static void stop_reading(void *loaded)
+{
+    ((Loaded *)loaded)->readers--;
+}
+
+static Loaded *open_header(KgpName name, bool will_change)
+{
+    const Found found = find_version(name);
+    Loaded *loaded;
+    for (;; loaded->cached->changing = true) { /* which hides that entry, and drops it when its readers are done */
+        KgpCached *cached = kgp_cache_get(found.table, name.name, &found.trained_part);
+        loaded = cached->value = cached->value ? cached->value : KGP_NEW(cached->pool, Loaded, 1);
+        loaded->cached = cached;
+        if (loaded->readers == 0 || (!will_change && is_version(loaded, &found.version)))
+            break;
+    }
+    loaded->trained_part = found.trained_part;
+    kgp_at_call_end(stop_reading, loaded);
+    loaded->readers++;
+    if (!is_version(loaded, &found.version)) {
+        loaded->cached->changing = true;
+        load_header(name, loaded);
+        loaded->cached->changing = false;
+    }
     return loaded;
 }
 
-/* Rows come in any order, since sorting them would cost more than reading them. Each says where it belongs. */
-typedef struct Rows {
-    KgpMatrix vectors;
-    uint32_t *arrival; /* by position: its row's number, plus one */
-    KgpStrings keys;   /* these three are in order of arrival */
-    KgpStrings labels;
-    KgpIds owners;
-    uint32_t count;
-} Rows;
-
-static void read_vector_row(void *argument, const KgpValue *row)
+static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned sections)
 {
-    Rows *rows = argument;
-    uint32_t position = DatumGetInt32(row[0].datum);
-    kgp_require(position < rows->vectors.rows && !rows->arrival[position], "positions");
-    rows->arrival[position] = ++rows->count;
-    if (!row[1].is_null) {
-        const KgpVector *vector = KGP_DATUM_VECTOR(row[1].datum);
-        kgp_require((uint32_t)vector->dimensions == rows->vectors.columns &&
-                        kgp_all_within(vector->values, vector->dimensions, KGP_SANE_BOUND),
-                    "vectors");
-        memcpy(kgp_row(&rows->vectors, position), vector->values, vector->dimensions * sizeof(float));
-    }
-    if (row[2].type == TEXTOID) {
-        kgp_strings_add(&rows->keys, kgp_value_text(row[2]));
-        kgp_strings_add(&rows->labels, kgp_value_text(row[3]));
-    } else {
-        KGP_PUSH(rows->keys.pool, rows->owners, row[2].is_null ? KGP_NONE : (uint32_t)DatumGetInt32(row[2].datum));
-    }
-}
-
-static Rows read_vectors(const char *workspace, const Loaded *loaded, KgpPool *scratch, const char *sql,
-                         const char *columns, uint32_t count)
-{
-    Rows rows = {kgp_matrix(loaded->model.pool, count, loaded->model.settings.dimensions),
-                 KGP_NEW(scratch, uint32_t, count), .keys.pool = scratch, .labels.pool = scratch};
-    kgp_query((KgpQuery){workspace, psprintf("SELECT position, embedding, %s WHERE part = ANY ($1)", sql),
-                         KGP_VALUES(loaded->parts), columns},
-              read_vector_row, &rows);
-    kgp_require(rows.count == count, "vectors");
-    return rows;
-}
-
-static void number_keys(const Rows *rows, KgpDictionary *keys, KgpStrings *labels)
-{
-    for (uint32_t position = 0; position < rows->count; position++) {
-        uint32_t row = rows->arrival[position] - 1;
-        kgp_require(kgp_dictionary_add(keys, kgp_strings_at(&rows->keys, row)) == position, "keys");
-        if (labels)
-            kgp_strings_add(labels, kgp_strings_at(&rows->labels, row));
-        kgp_poll_at(position);
-    }
-}
-
-static void load_space(const char *workspace, Loaded *loaded, KgpPool *scratch)
-{
-    KgpModel *model = &loaded->model;
-    Rows entities =
-        read_vectors(workspace, loaded, scratch, "entity, label FROM @.entity_store", "ivtT", loaded->entities);
-    Rows relations =
-        read_vectors(workspace, loaded, scratch, "relation, '' FROM @.relation_store", "ivtT", loaded->relations);
-    model->labels.pool = model->pool;
-    number_keys(&entities, &model->inputs.entities, &model->labels);
-    number_keys(&relations, &model->inputs.relations, NULL);
-    model->space = (KgpSpace){model->settings.graph.metric, entities.vectors, relations.vectors};
-    kgp_space_finish(model->pool, &model->space);
-}
-
-static void load_documents(const char *workspace, Loaded *loaded, KgpPool *scratch)
-{
-    KgpModel *model = &loaded->model;
-    Rows rows =
-        read_vectors(workspace, loaded, scratch, "entity_position FROM @.document_store", "iVI", loaded->documents);
-    model->document_vectors = rows.vectors;
-    model->document_owners = KGP_NEW(model->pool, uint32_t, rows.count);
-    for (uint32_t position = 0, before = 0; position < rows.count; position++) {
-        uint32_t owner = rows.owners.items[rows.arrival[position] - 1];
-        kgp_require(owner >= before && (owner < loaded->entities || owner == KGP_NONE), "documents");
-        model->document_owners[position] = before = owner;
-    }
-}
-
-static void load_sections(const char *workspace, Loaded *loaded, unsigned sections)
-{
-    KgpPool *scratch = kgp_pool_create(loaded->model.pool);
-    if (sections & KGP_VECTORS)
-        load_space(workspace, loaded, scratch);
-    if (sections & KGP_DOCUMENTS)
-        load_documents(workspace, loaded, scratch);
-    kgp_pool_destroy(scratch);
-    KgpPartStore store = {workspace, loaded->parts};
-    KgpArchive archive = kgp_loading_archive(&store, loaded->model.pool);
-    kgp_archive_model(&archive, &loaded->model, sections);
-    kgp_require(!(sections & KGP_GRAPH) || loaded->model.inputs.triples.count == loaded->triples, "triples");
-    loaded->sections |= sections;
-}
-
-KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
-{
-    KgpCached *cached = find_version(name);
-    if (!cached->value)
-        cached->value = load_header(name, cached->pool);
-    Loaded *loaded = cached->value;
     bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH);
     if (needs_text && !loaded->language)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -227,13 +241,25 @@ KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
         sections |= KGP_GRAPH | KGP_TEXT;
     if (!loaded->model.has_predictor)
         sections &= ~KGP_PREDICTOR;
-    unsigned missing = (sections | KGP_VECTORS) & ~loaded->sections;
+    unsigned missing = (sections | KGP_VECTORS) & ~loaded->current;
     if (missing) {
-        cached->changing = true;
+        loaded->cached->changing = true;
         load_sections(name.workspace, loaded, missing);
-        cached->changing = false;
+        loaded->cached->changing = false;
     }
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
+}
+
+KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
+{
+    return open_sections(name, open_header(name, false), sections);
+}
+
+/* What a writer opens must be the version that is current after its wait for the lock. */
+static void push_latest_snapshot(void)
+{
+    CommandCounterIncrement();
+    PushActiveSnapshot(GetTransactionSnapshot());
 }
 
 KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections)
@@ -241,9 +267,35 @@ KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sec
     Oid locked = kgp_workspace_table(name.workspace, table);
     if (OidIsValid(locked))
         kgp_lock_name(name, locked);
-    CommandCounterIncrement();
-    PushActiveSnapshot(GetTransactionSnapshot());
+    push_latest_snapshot();
     KgpOpenModel open = kgp_open_model(name, sections);
     PopActiveSnapshot();
     return open;
+}
+
+KgpDraft kgp_open_draft(KgpName name)
+{
+    push_latest_snapshot();
+    Loaded *loaded = open_header(name, true);
+    KgpOpenModel open = open_sections(name, loaded, kgp_stored_sections(&loaded->model));
+    PopActiveSnapshot();
+    loaded->cached->changing = true;
+    return (KgpDraft){&loaded->model,       open.stemmer,      loaded->trained_part,
+                      loaded->revision + 1, loaded->documents, loaded};
+}
+
+void kgp_keep_draft(const KgpDraft *draft, const pg_uuid_t *version, uint32_t documents)
+{
+    Loaded *loaded = draft->loaded;
+    if (version) {
+        loaded->version = *version;
+        loaded->revision = draft->revision;
+        loaded->entities = kgp_model_entities(&loaded->model);
+        loaded->relations = kgp_model_relations(&loaded->model);
+        loaded->documents = documents;
+        loaded->triples = loaded->model.inputs.triples.count;
+        loaded->current = 0;
+        mark_current(loaded, KGP_VECTORS | kgp_stored_sections(&loaded->model));
+    }
+    loaded->cached->changing = false;
 }

@@ -3,6 +3,8 @@
 #ifndef KGP_LOAD_H
 #define KGP_LOAD_H
 
+#include "utils/uuid.h"
+
 #include "core/model/model.h"
 #include "pg/base/workspace.h"
 
@@ -18,6 +20,21 @@ KgpOpenModel kgp_open_model(KgpName name, unsigned sections);
 /* For a writer: locks the name for one of the tables in store.h, and opens the version that is current after the wait.
  */
 KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections);
+
+/* The connection's copy of a model, handed over to be changed into the next revision. */
+typedef struct KgpDraft {
+    KgpModel *model; /* with the vectors and all of kgp_stored_sections */
+    KgpStemmer stemmer;
+    pg_uuid_t trained_part;
+    int32 revision;     /* the next */
+    uint32_t documents; /* so far */
+    struct KgpLoaded *loaded;
+} KgpDraft;
+
+/* The name is locked. Unless the draft is kept, the copy is dropped when the call ends. */
+KgpDraft kgp_open_draft(KgpName name);
+/* Once it is stored as that version, with that many documents. The version is NULL if nothing changed. */
+void kgp_keep_draft(const KgpDraft *draft, const pg_uuid_t *version, uint32_t documents);
 
 /* For a function whose first argument names the model. */
 static inline KgpOpenModel kgp_model_argument(FunctionCallInfo fcinfo, unsigned sections)

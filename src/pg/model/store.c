@@ -2,6 +2,7 @@
 
 #include "core/numeric/kernels.h"
 #include "pg/base/cache.h"
+#include "pg/base/host.h"
 #include "pg/base/query.h"
 #include "pg/model/arguments.h"
 #include "pg/model/store.h"
@@ -14,8 +15,9 @@ static void save_array(void *argument, const char *name, KgpText bytes)
     const KgpPartStore *store = argument;
     for (size_t at = 0; at < bytes.length; at += CHUNK_BYTES) {
         KgpValue chunk = kgp_bytea_value(bytes.bytes + at, Min(CHUNK_BYTES, bytes.length - at));
-        kgp_execute(store->workspace, "INSERT INTO @.array_store VALUES ($1, $2, $3, $4)",
-                    KGP_VALUES(store->parts, kgp_cstring_value(name), kgp_int_value((int64)(at / CHUNK_BYTES)), chunk));
+        kgp_execute(store->workspace, "INSERT INTO @.array_store VALUES ($1, $2, $3, $4, $5)",
+                    KGP_VALUES(store->parts, kgp_int_value(store->revision), kgp_cstring_value(name),
+                               kgp_int_value((int64)(at / CHUNK_BYTES)), chunk));
         pfree(DatumGetPointer(chunk.datum));
     }
 }
@@ -23,12 +25,14 @@ static void save_array(void *argument, const char *name, KgpText bytes)
 typedef struct Loading {
     KgpPool *pool;
     KgpBytes bytes;
-    int chunks;
+    int32 revision, chunks; /* of the last row */
 } Loading;
 
 static void load_chunk(void *argument, const KgpValue *row)
 {
     Loading *loading = argument;
+    if (DatumGetInt32(row[3].datum) != loading->revision)
+        *loading = (Loading){loading->pool, loading->bytes, DatumGetInt32(row[3].datum)};
     kgp_require(DatumGetInt32(row[0].datum) == loading->chunks++, "arrays");
     KGP_RESERVE(loading->pool, loading->bytes, (size_t)DatumGetInt64(row[1].datum) + 1);
     KgpText chunk = kgp_value_bytes(row[2]);
@@ -40,9 +44,12 @@ static KgpBytes load_array(void *argument, const char *name, KgpPool *pool)
     const KgpPartStore *store = argument;
     Loading loading = {pool};
     kgp_query((KgpQuery){store->workspace,
-                         "SELECT chunk, sum(octet_length(bytes)) OVER (), bytes FROM @.array_store "
-                         "WHERE part = ANY ($1) AND name = $2 ORDER BY chunk",
-                         KGP_VALUES(store->parts, kgp_cstring_value(name)), "ily"},
+                         "SELECT chunk, sum(octet_length(bytes)) OVER (), bytes, revision FROM @.array_store "
+                         "WHERE part = ANY ($1) AND name = $2 AND revision > $3 AND revision <= $4 "
+                         "ORDER BY revision, chunk",
+                         KGP_VALUES(store->parts, kgp_cstring_value(name), kgp_int_value(store->after),
+                                    kgp_int_value(store->revision)),
+                         "ilyi"},
               load_chunk, &loading);
     return loading.bytes;
 }
@@ -68,32 +75,41 @@ static KgpInserter insert_into(const KgpPartStore *store, const char *table, con
                             KGP_VALUES(store->parts));
 }
 
-static void store_space(const KgpPartStore *store, const KgpModel *model)
+/* For the tables whose rows have a revision. */
+static KgpInserter append_to(const KgpPartStore *store, const char *table, const char *arrays)
 {
-    KgpInserter rows = insert_into(store, "entity_store", "$2, $3, $4, $5");
-    for (uint32_t i = 0; i < kgp_model_entities(model); i++)
-        kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), kgp_text_value(kgp_dictionary_key(&model->inputs.entities, i)),
-                                     kgp_text_value(kgp_model_label(model, i)), row_value(&model->space.entities, i)));
+    return kgp_insert_begin(store->workspace,
+                            psprintf("INSERT INTO @.%s SELECT $1, $2, * FROM unnest(%s)", table, arrays),
+                            KGP_VALUES(store->parts, kgp_int_value(store->revision)));
+}
+
+static void store_space(const KgpPartStore *store, const KgpModel *model, KgpIds entities, uint32_t first_relation)
+{
+    KgpInserter rows = append_to(store, "entity_store", "$3, $4, $5, $6");
+    for (size_t i = 0; i < entities.count; i++) {
+        uint32_t entity = entities.items[i];
+        kgp_insert(&rows, KGP_VALUES(kgp_int_value(entity), kgp_entity_value(model, entity),
+                                     kgp_label_value(model, entity), row_value(&model->space.entities, entity)));
+    }
     kgp_insert_end(&rows);
 
-    rows = insert_into(store, "relation_store", "$2, $3, $4");
-    for (uint32_t i = 0; i < kgp_model_relations(model); i++)
+    rows = append_to(store, "relation_store", "$3, $4, $5");
+    for (uint32_t i = first_relation; i < kgp_model_relations(model); i++)
         kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), kgp_text_value(kgp_dictionary_key(&model->inputs.relations, i)),
                                      row_value(&model->space.relations, i)));
     kgp_insert_end(&rows);
 }
 
-static void store_documents(const KgpPartStore *store, const KgpModel *model)
+static void store_documents(const KgpPartStore *store, const KgpOwnedTexts *documents, const KgpMatrix *vectors,
+                            uint32_t first_position)
 {
-    const KgpOwnedTexts *documents = &model->inputs.documents;
-    const KgpMatrix *vectors = &model->document_vectors;
-    KgpInserter rows = insert_into(store, "document_store", "$2, $3, $4, $5");
+    KgpInserter rows = append_to(store, "document_store", "$3, $4, $5, $6");
     for (uint32_t i = 0; i < vectors->rows; i++) {
         KgpText id = kgp_strings_at(&documents->texts, i);
         uint32_t owner = documents->owners.items[i];
         const float *vector = kgp_row(vectors, i);
         bool has_vector = kgp_kernels->dot(vector, vector, vectors->columns) > 0;
-        kgp_insert(&rows, KGP_VALUES(kgp_int_value(i), kgp_optional_text_value(id),
+        kgp_insert(&rows, KGP_VALUES(kgp_int_value(first_position + i), kgp_optional_text_value(id),
                                      owner == KGP_NONE ? kgp_null_value(INT4OID) : kgp_int_value(owner),
                                      kgp_vector_value(has_vector ? vector : NULL, vectors->columns)));
     }
@@ -144,11 +160,11 @@ void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue
 {
     KgpPartStore store = {name.workspace, kgp_uuid_value()};
     KgpArchive archive = kgp_saving_archive(&store);
-    store_space(&store, model);
-    store_documents(&store, model);
+    const uint32_t entities = kgp_model_entities(model);
+    store_space(&store, model, (KgpIds){kgp_identity(model->pool, entities), entities}, 0);
+    store_documents(&store, &model->inputs.documents, &model->document_vectors, 0);
     store_held_out(&store, model);
-    kgp_archive_model(&archive, model,
-                      KGP_GRAPH | (model->method->embed ? KGP_TEXT : 0) | (model->has_predictor ? KGP_PREDICTOR : 0));
+    kgp_archive_model(&archive, model, kgp_stored_sections(model));
     double loss = store_history(&store, &model->history);
     const KgpHeldOut *held_out = &model->held_out;
     kgp_execute(
@@ -173,10 +189,28 @@ void kgp_store_lesson(KgpName name, KgpLesson *lesson)
     KgpArchive archive = kgp_saving_archive(&store);
     kgp_archive_lesson(&archive, lesson);
     kgp_execute(name.workspace,
-                "WITH earlier AS (DELETE FROM @.array_store a USING @.model_store m"
-                " WHERE m.name = $1 AND a.part = ANY (m.parts[2:])) "
-                "UPDATE @.model_store SET version = gen_random_uuid(), parts = ARRAY[parts[1], $2] WHERE name = $1",
-                KGP_VALUES(kgp_cstring_value(name.name), store.parts));
+                "WITH earlier AS (SELECT parts[2:] FROM @.model_store WHERE name = $1) "
+                "UPDATE @.model_store SET version = gen_random_uuid(), parts = ARRAY[parts[1], $2] WHERE name = $1 "
+                "RETURNING kgpredict._delete_parts($3, (TABLE earlier))",
+                KGP_VALUES(kgp_cstring_value(name.name), store.parts, kgp_cstring_value(name.workspace)));
+}
+
+void kgp_store_update(KgpName name, const KgpDraft *draft, KgpUpdate *update, KgpValue version, double started)
+{
+    KgpModel *model = draft->model;
+    KgpPartStore store = {name.workspace, kgp_value(UUIDOID, UUIDPGetDatum(&draft->trained_part)), draft->revision};
+    KgpArchive archive = kgp_saving_archive(&store);
+    archive.pool = kgp_call_pool();
+    store_space(&store, model, update->entities, update->change.before.relations);
+    store_documents(&store, &update->documents, &update->document_vectors, draft->documents);
+    kgp_save_change(&archive, model, &update->change);
+    kgp_execute(name.workspace,
+                "WITH logged AS (INSERT INTO @.update_store SELECT parts[1], $3, version, $4, $5, $6, $7, $8, $9, $10,"
+                " $11 FROM @.model_store WHERE name = $1) "
+                "UPDATE @.model_store SET version = $2, revision = $3, entities = entities + $4,"
+                " relations = relations + $5, triples = triples + $6 - $7, documents = documents + $8 WHERE name = $1",
+                KGP_VALUES(kgp_cstring_value(name.name), version, kgp_int_value(draft->revision),
+                           KGP_UPDATE_VALUES(model, update), kgp_real_value(kgp_seconds() - started)));
 }
 
 bool kgp_lock_model(KgpName name)
@@ -185,6 +219,14 @@ bool kgp_lock_model(KgpName name)
     /* Above READ COMMITTED, the row lock fails at once if the model changed after the snapshot. */
     return kgp_execute(name.workspace, "SELECT FROM @.model_store WHERE name = $1 FOR UPDATE",
                        KGP_VALUES(kgp_cstring_value(name.name))) > 0;
+}
+
+void kgp_claim_model(KgpName name, bool replace)
+{
+    kgp_workspace_ensure(name.workspace);
+    if (kgp_lock_model(name) && !replace)
+        ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("model \"%s\" already exists", kgp_full_name(name)),
+                errhint("Pass replace => true, or choose another name."));
 }
 
 void kgp_delete_model(KgpName name)

@@ -10,38 +10,18 @@
 #include "pg/model/arguments.h"
 #include "pg/model/novelty.h"
 #include "pg/model/settings.h"
+#include "pg/model/sources.h"
 #include "pg/model/store.h"
 #include "pg/model/stray_keys.h"
 
 enum { MODEL, TRIPLES, DOCUMENTS, LABELS, METHOD, OPTIONS, REPLACE };
 
-static void read_triple(void *inputs, const KgpText *row)
-{
-    kgp_inputs_add_triple(inputs, row[0], row[1], row[2]);
-}
-
-static void read_document(void *inputs, const KgpText *row)
-{
-    kgp_inputs_add_document(inputs, row[0], row[1], row[2]);
-}
-
-static void read_label(void *inputs, const KgpText *row)
-{
-    kgp_inputs_add_label(inputs, row[0], row[1]);
-}
-
 static void read_inputs(FunctionCallInfo fcinfo, KgpModel *model)
 {
-    static const KgpColumn documents[] = {
-        {"entity", KGP_NULLABLE}, {"body", KGP_NULLABLE}, {"doc_id", KGP_OPTIONAL}, {NULL}};
-    static const KgpColumn labels[] = {{"entity", KGP_REQUIRED}, {"label", KGP_NULLABLE}, {NULL}};
-    KgpInputs *inputs = &model->inputs;
-    if (!kgp_read_source(
-            (KgpSource){"triples", kgp_text_argument(fcinfo, TRIPLES), kgp_triple_columns, read_triple, inputs}))
+    if (!kgp_read_triples(&model->inputs, "triples", kgp_text_argument(fcinfo, TRIPLES)))
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("source \"triples\" has no rows"),
                 errdetail("A model needs at least one triple."));
-    kgp_read_source((KgpSource){"labels", kgp_text_argument(fcinfo, LABELS), labels, read_label, inputs});
-    kgp_read_source((KgpSource){"documents", kgp_text_argument(fcinfo, DOCUMENTS), documents, read_document, inputs});
+    kgp_read_texts(&model->inputs, kgp_text_argument(fcinfo, DOCUMENTS), kgp_text_argument(fcinfo, LABELS));
 }
 
 static void check_documents(const KgpModel *model, const char *method)
@@ -54,14 +34,6 @@ static void check_documents(const KgpModel *model, const char *method)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("no document describes an entity"),
                 errdetail("Method %s learns from documents that have both an entity and a body.", method),
                 errhint("Pass such documents, or use the method transe for the graph alone."));
-}
-
-static void claim_name(KgpName name, bool replace)
-{
-    kgp_workspace_ensure(name.workspace);
-    if (kgp_lock_model(name) && !replace)
-        ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("model \"%s\" already exists", kgp_full_name(name)),
-                errhint("Pass replace => true, or choose another name."));
 }
 
 static Datum summary(FunctionCallInfo fcinfo, KgpName name)
@@ -94,7 +66,7 @@ KGP_FUNCTION(kgp_train)
     bool verbose = kgp_option_boolean(&options, "verbose", false);
     KgpValue resolved = kgp_options_finish(&options);
     KgpStemmer stemmer = language ? kgp_stemmer(language) : (KgpStemmer){NULL};
-    claim_name(name, !PG_ARGISNULL(REPLACE) && PG_GETARG_BOOL(REPLACE));
+    kgp_claim_model(name, !PG_ARGISNULL(REPLACE) && PG_GETARG_BOOL(REPLACE));
 
     kgp_progress_begin("train", verbose);
     read_inputs(fcinfo, &model);
