@@ -95,7 +95,8 @@ TEST(link_ranks_match_plain_counting)
                 ranks += rival < answer ? 1 : rival == answer ? 0.5 : 0;
             }
         }
-        CHECK_NEAR(kgp_evaluate_links(pool, &space, &test, &known, 2).rank, ranks / (2.0 * (double)test.count), 1e-9);
+        CHECK_NEAR(kgp_evaluate_links(pool, &space, &test, &known, 2, (KgpStage){0, 1}).rank,
+                   ranks / (2.0 * (double)test.count), 1e-9);
     }
 }
 

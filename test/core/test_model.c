@@ -19,12 +19,13 @@ static KgpCase predict(KgpPool *pool, const KgpModel *model, KgpText text, size_
 TEST(every_loss_and_norm_learns_the_graph)
 {
     for (int variant = 0; variant < 4; variant++) {
-        KgpModel *model = world_model(pool, random, &kgp_transe_method, 84);
+        KgpModel *model = world_model(pool, random, &kgp_graph_method, 84);
         model->settings.graph = kgp_transe_defaults(variant / 2, variant % 2);
         model->settings.epochs = variant / 2 == KGP_MARGIN ? 600 : 30;
         kgp_model_train(model, NO_STEMMER);
         KgpGraph graph = kgp_graph(pool, &model->inputs.triples, kgp_model_entities(model), 2);
-        CHECK(kgp_evaluate_links(pool, &model->space, &model->inputs.triples, &graph, 1).reciprocal_rank > 0.6);
+        CHECK(kgp_evaluate_links(pool, &model->space, &model->inputs.triples, &graph, 1, (KgpStage){0, 1})
+                  .reciprocal_rank > 0.6);
         CHECK(model->history.items[model->history.count - 1].loss < model->history.items[0].loss);
     }
 }

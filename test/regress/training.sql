@@ -65,7 +65,7 @@ RESET kgpredict.max_memory;
 \set VERBOSITY default
 SELECT train('training.m', 'edges', options => '{"dims": 5}', replace => true);
 SELECT train('training.m', 'edges', options => '{"dim": 2.5}', replace => true);
-SELECT train('training.m', 'edges', options => '{"loss": "hinge"}', replace => true);
+SELECT train('training.m', 'edges', method => 'transe', options => '{"loss": "hinge"}', replace => true);
 SELECT train('training.m', 'edges', options => '[]', replace => true);
 SELECT train('training.m', 'edges', method => 'rotate', replace => true);
 SELECT train('training.m', 'edges', method => 'kade', replace => true);

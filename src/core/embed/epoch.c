@@ -7,6 +7,7 @@
 #include "core/base/strings.h"
 
 #define LEAST_REMAINING 0.01
+#define RESUMED_RATE 0.3
 
 typedef struct Run {
     const KgpPass *pass;
@@ -25,6 +26,9 @@ static void run_block(void *argument, size_t task, int worker)
     double done = (run->number - 1 + (double)task / (double)pass->blocks) / pass->settings->epochs;
     KgpBlock block = {run->order[task], worker, kgp_random(run->seed, task + 1),
                       (float)fmax(1 - done, LEAST_REMAINING)};
+    /* Adagrad's first steps are its largest, and would undo what was learned. */
+    if (pass->resumes)
+        block.remaining *= (float)(RESUMED_RATE * fmin(done * pass->settings->epochs, 1));
     kgp_stage_progress(run->stage, pass->phase, (double)task, (double)pass->blocks);
     pass->train(pass->trainer, &block);
     if (!isfinite(block.loss))

@@ -21,12 +21,8 @@ typedef struct KgpPass {
     size_t blocks;
     void (*train)(void *trainer, KgpBlock *block);
     void *trainer;
+    bool resumes; /* the vectors are trained already */
 } KgpPass;
-
-static inline KgpStage kgp_epoch_stage(KgpStage all, uint32_t number, uint32_t epochs)
-{
-    return kgp_substage(all, (number - 1.0) / epochs, (double)number / epochs);
-}
 
 /* number counts from 1. The pool lends scratch space. Fails if the loss is not finite. */
 KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpStage stage);

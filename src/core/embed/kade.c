@@ -1,6 +1,6 @@
 #include "core/embed/kade.h"
 
-#include "core/embed/transe.h"
+#include "core/embed/graph_training.h"
 #include "core/numeric/kernels.h"
 
 /* The documents of one entity are adjacent. Returns where the next entity's start. */
@@ -47,34 +47,42 @@ static void find_centre(KgpPar2vec *par2vec, const KgpMatrix *documents)
     }
 }
 
-void kgp_kade_train(KgpPool *pool, const KgpSettings *settings, const KgpInputs *inputs, KgpSpace *space,
-                    KgpPar2vec *par2vec, KgpHistory *history, KgpStage stage)
+typedef struct Coupling {
+    const KgpTextSettings *settings;
+    const KgpIds *owners;
+    KgpSpace *space;
+    KgpMatrix documents;
+} Coupling;
+
+static void couple(void *argument, int pass, float remaining)
 {
-    *space = kgp_transe_start(pool, settings, inputs);
-    *par2vec = kgp_par2vec_start(pool, settings, &inputs->lexicon, &inputs->corpus);
+    Coupling *coupling = argument;
+    if (pass == 0)
+        pull_documents(&coupling->documents, coupling->owners, coupling->space, coupling->settings->document_pull);
+    else /* This pull fades with the learning rates, or the graph could no longer answer it. */
+        pull_entities(coupling->space, &coupling->documents, coupling->owners,
+                      coupling->settings->entity_pull * remaining);
+}
+
+void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec)
+{
+    const KgpSettings *settings = course->settings;
+    const KgpInputs *inputs = course->inputs;
+    *space = kgp_start_space(pool, course);
+    *par2vec = kgp_start_words(pool, course);
 
     KgpPool *work = kgp_pool_create(pool);
-    KgpMatrix documents = kgp_matrix(work, kgp_sparse_rows(&inputs->corpus), settings->dimensions);
+    Coupling coupling = {&settings->text, &inputs->documents.owners, space,
+                         kgp_matrix(work, kgp_sparse_rows(&inputs->corpus), settings->dimensions)};
     KgpRandom random = kgp_random(settings->seed, 4);
-    kgp_matrix_randomize(&documents, &random, 1.0F / (float)settings->dimensions);
-    KgpPass graph = kgp_transe_pass(work, settings, space, &inputs->triples);
-    KgpPass text = kgp_par2vec_pass(work, settings, par2vec, &inputs->corpus, &documents);
-
-    const KgpIds *owners = &inputs->documents.owners;
-    const double graph_share = 1 - kgp_kade_text_share(inputs);
-    for (uint32_t epoch = 1; epoch <= settings->epochs; epoch++) {
-        KgpStage now = kgp_epoch_stage(stage, epoch, settings->epochs);
-        KGP_PUSH(pool, *history, kgp_run_epoch(work, &graph, epoch, kgp_substage(now, 0, graph_share)));
-        pull_documents(&documents, owners, space, settings->text.document_pull);
-        KGP_PUSH(pool, *history, kgp_run_epoch(work, &text, epoch, kgp_substage(now, graph_share, 1)));
-        /* This pull fades with the learning rates, or the graph could no longer answer it. */
-        float remaining = 1 - (float)epoch / (float)settings->epochs;
-        pull_entities(space, &documents, owners, settings->text.entity_pull * remaining);
-    }
-    find_centre(par2vec, &documents);
+    kgp_matrix_randomize(&coupling.documents, &random, 1.0F / (float)settings->dimensions);
+    KgpRoutine routine = {space,
+                          {kgp_graph_pass(work, course, space),
+                           kgp_par2vec_pass(work, settings, par2vec, &inputs->corpus, &coupling.documents)},
+                          {&par2vec->outputs, &par2vec->inputs, &coupling.documents},
+                          couple,
+                          &coupling};
+    kgp_follow_course(pool, course, &routine);
+    find_centre(par2vec, &coupling.documents);
     kgp_pool_destroy(work);
-    kgp_check_trained(&par2vec->outputs);
-    kgp_check_trained(&par2vec->inputs);
-    kgp_check_trained(&par2vec->centre);
-    kgp_transe_finish(pool, space);
 }

@@ -4,14 +4,13 @@
 
 #include "core/base/parallel.h"
 #include "core/numeric/blas.h"
-#include "core/numeric/kernels.h"
 
 #define BATCH 256
 
 typedef struct Question {
     uint32_t answer;
     float loss;          /* the answer's */
-    float low, high;     /* a tile's loss between these is too close to call */
+    KgpInterval near;    /* a tile's loss in here is too close to call */
     KgpSparseRow truths; /* those not yet passed */
 } Question;
 
@@ -21,6 +20,7 @@ typedef struct Evaluation {
     const KgpGraph *known;
     KgpMatrix *queries, *tiles; /* by worker */
     double *ranks;              /* two for each triple */
+    KgpStage stage;
 } Evaluation;
 
 static Question ask(const Evaluation *evaluation, size_t number, float *query)
@@ -31,8 +31,7 @@ static Question ask(const Evaluation *evaluation, size_t number, float *query)
     uint32_t entity = number % 2 ? triple.tail : triple.head, answer = number % 2 ? triple.head : triple.tail;
     kgp_space_query(space, kgp_row(&space->entities, entity), role, query);
     float loss = kgp_space_loss(space, query, answer);
-    float slack = kgp_space_tolerance(sqrtf(kgp_kernels->dot(query, query, space->entities.columns)), loss);
-    return (Question){answer, loss, sqrtf(fmaxf(loss * loss - slack, 0)), sqrtf(loss * loss + slack),
+    return (Question){answer, loss, kgp_space_rounding(space, query, loss),
                       kgp_others(evaluation->known, entity, role)};
 }
 
@@ -42,7 +41,7 @@ static double count_ahead(const KgpSpace *space, Question *question, const float
 {
     for (; question->truths.count && *question->truths.ids < first + count; question->truths.count--)
         losses[*question->truths.ids++ - first] = INFINITY;
-    const float low = question->low, high = question->high;
+    const float low = question->near.low, high = question->near.high;
     uint32_t surely = 0, possibly = 0;
     for (uint32_t i = 0; i < count; i++) {
         surely += losses[i] < low;
@@ -65,7 +64,7 @@ static void rank_batch(void *argument, size_t task, int worker)
     size_t start = task * BATCH, total = 2 * evaluation->test->count;
     KgpMatrix queries = kgp_rows(&evaluation->queries[worker], 0, total - start), tile = evaluation->tiles[worker];
     Question questions[BATCH];
-    kgp_progress("ranking", (double)start / (double)total);
+    kgp_stage_progress(evaluation->stage, "ranking", (double)start, (double)total);
     for (uint32_t i = 0; i < queries.rows; i++) {
         questions[i] = ask(evaluation, start + i, kgp_row(&queries, i));
         evaluation->ranks[start + i] = 1;
@@ -79,7 +78,7 @@ static void rank_batch(void *argument, size_t task, int worker)
 }
 
 KgpLinkScores kgp_evaluate_links(KgpPool *pool, const KgpSpace *space, const KgpTriples *test, const KgpGraph *known,
-                                 int threads)
+                                 int threads, KgpStage stage)
 {
     size_t total = 2 * test->count;
     if (total == 0)
@@ -89,7 +88,8 @@ KgpLinkScores kgp_evaluate_links(KgpPool *pool, const KgpSpace *space, const Kgp
                              known,
                              KGP_NEW(pool, KgpMatrix, threads),
                              KGP_NEW(pool, KgpMatrix, threads),
-                             KGP_NEW(pool, double, total)};
+                             KGP_NEW(pool, double, total),
+                             stage};
     for (int worker = 0; worker < threads; worker++) {
         evaluation.queries[worker] = kgp_matrix(pool, BATCH, space->entities.columns);
         evaluation.tiles[worker] = kgp_matrix(pool, BATCH, KGP_TILE);

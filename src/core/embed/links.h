@@ -14,6 +14,6 @@ typedef struct KgpLinkScores {
 
 /* known has every triple that is true, the test's among them: no true answer counts against another. */
 KgpLinkScores kgp_evaluate_links(KgpPool *pool, const KgpSpace *space, const KgpTriples *test, const KgpGraph *known,
-                                 int threads);
+                                 int threads, KgpStage stage);
 
 #endif

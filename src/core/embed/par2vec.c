@@ -98,8 +98,8 @@ KgpPar2vec kgp_par2vec_start(KgpPool *pool, const KgpSettings *settings, const K
     choose_words(pool, &model, corpus);
     derive_tables(pool, &model);
     uint32_t words = (uint32_t)model.terms.count;
-    model.outputs = kgp_matrix(pool, words, settings->dimensions);
-    model.inputs = kgp_matrix(pool, settings->text.model == KGP_DM ? words : 0, settings->dimensions);
+    model.outputs = kgp_matrix(pool, settings->text.model == KGP_WORD_SUM ? 0 : words, settings->dimensions);
+    model.inputs = kgp_matrix(pool, settings->text.model == KGP_DBOW ? 0 : words, settings->dimensions);
     model.centre = kgp_matrix(pool, 1, settings->dimensions);
     KgpRandom random = kgp_random(settings->seed, 2);
     kgp_matrix_randomize(&model.inputs, &random, 1.0F / (float)settings->dimensions);
@@ -115,8 +115,9 @@ void kgp_archive_par2vec(const KgpArchive *archive, KgpPar2vec *model, const Kgp
     kgp_require(model->counts.count == model->terms.count && words <= kgp_dictionary_count(&lexicon->terms), "words");
     for (uint32_t word = 0; word < words; word++)
         kgp_require(model->counts.items[word] > 0, "word counts");
-    kgp_archive_matrix(archive, "word_outputs", &model->outputs, words, settings->dimensions);
-    kgp_archive_matrix(archive, "word_inputs", &model->inputs, settings->text.model == KGP_DM ? words : 0,
+    kgp_archive_matrix(archive, "word_outputs", &model->outputs, settings->text.model == KGP_WORD_SUM ? 0 : words,
+                       settings->dimensions);
+    kgp_archive_matrix(archive, "word_inputs", &model->inputs, settings->text.model == KGP_DBOW ? 0 : words,
                        settings->dimensions);
     kgp_archive_matrix(archive, "document_centre", &model->centre, 1, settings->dimensions);
     if (archive->load) {
@@ -126,12 +127,12 @@ void kgp_archive_par2vec(const KgpArchive *archive, KgpPar2vec *model, const Kgp
     }
 }
 
-static void add_words(const KgpPar2vec *model, KgpSparseRow tokens, KgpSparse *words)
+void kgp_par2vec_add_words(const KgpPar2vec *model, KgpSparseRow tokens, KgpSparse *words)
 {
     for (size_t i = 0; i < tokens.count; i++) {
-        uint32_t term = kgp_token_content(model->lexicon, tokens.ids[i]);
-        if (term < model->known_terms && model->word_of[term] != KGP_NONE)
-            kgp_sparse_add_id(words, model->word_of[term]);
+        uint32_t word = kgp_par2vec_word(model, kgp_token_content(model->lexicon, tokens.ids[i]));
+        if (word != KGP_NONE)
+            kgp_sparse_add_id(words, word);
     }
     kgp_sparse_end_row(words);
     kgp_poll();
@@ -169,7 +170,7 @@ KgpPass kgp_par2vec_pass(KgpPool *pool, const KgpSettings *settings, KgpPar2vec 
     Trainer *trainer = KGP_NEW(pool, Trainer, 1);
     *trainer = (Trainer){model, kgp_sparse(pool), documents, kgp_identity(pool, documents->rows)};
     for (uint32_t document = 0; document < documents->rows; document++)
-        add_words(model, kgp_sparse_row(corpus, document), &trainer->words);
+        kgp_par2vec_add_words(model, kgp_sparse_row(corpus, document), &trainer->words);
     KgpRandom random = kgp_random(settings->seed, 3);
     kgp_shuffle(&random, trainer->order, documents->rows);
     return (KgpPass){"text", settings, kgp_blocks(documents->rows, BLOCK_DOCUMENTS), train_block, trainer};
@@ -179,7 +180,7 @@ bool kgp_par2vec_embed(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow toke
 {
     const size_t stride = model->centre.stride;
     KgpSparse known = kgp_sparse(pool);
-    add_words(model, tokens, &known);
+    kgp_par2vec_add_words(model, tokens, &known);
     KgpSparseRow words = kgp_sparse_row(&known, 0);
     if (words.count > 0) {
         KgpBlock block = {

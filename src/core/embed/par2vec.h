@@ -29,6 +29,14 @@ typedef struct KgpPar2vec {
     KgpAlias *sampler;
 } KgpPar2vec;
 
+static inline uint32_t kgp_par2vec_word(const KgpPar2vec *model, uint32_t term)
+{
+    return term < model->known_terms ? model->word_of[term] : KGP_NONE;
+}
+
+/* Adds a row with the text's known words. */
+void kgp_par2vec_add_words(const KgpPar2vec *model, KgpSparseRow tokens, KgpSparse *words);
+
 KgpTextSettings kgp_par2vec_defaults(void);
 
 KgpPar2vec kgp_par2vec_start(KgpPool *pool, const KgpSettings *settings, const KgpLexicon *lexicon,

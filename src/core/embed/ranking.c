@@ -36,9 +36,11 @@ typedef struct Search {
     KgpTopK *tops;    /* by worker */
 } Search;
 
-static float weight_of(const KgpRanking *ranking, uint32_t fact)
+/* A weight makes a triple more plausible, so it multiplies a loss that is below zero. */
+static float weighted(const KgpRanking *ranking, float loss, uint32_t fact)
 {
-    return fact == KGP_NONE ? 1 : kgp_fact_weight(ranking->graph, ranking->weighting, fact);
+    float weight = fact == KGP_NONE ? 1 : kgp_fact_weight(ranking->graph, ranking->weighting, fact);
+    return loss > 0 ? loss / weight : loss * weight;
 }
 
 /* Only facts that some entity has have a weight, and those about a range of entities are a range themselves. */
@@ -48,8 +50,10 @@ static void weigh_tile(const Search *search, KgpMatrix tile, uint32_t first_row,
     for (size_t fact = kgp_sparse_start(&graph->about, first); fact < graph->about.ends.items[first + count - 1];
          fact++) {
         uint32_t row = search->row_of[kgp_fact_role(graph, (uint32_t)fact)] - first_row;
-        if (row < tile.rows)
-            kgp_row(&tile, row)[graph->fact_other[fact] - first] /= weight_of(search->ranking, (uint32_t)fact);
+        if (row >= tile.rows)
+            continue;
+        float *cell = kgp_row(&tile, row) + (graph->fact_other[fact] - first);
+        *cell = weighted(search->ranking, *cell, (uint32_t)fact);
     }
 }
 
@@ -111,7 +115,7 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
             uint32_t role = kgp_first(id), other = kgp_second(id);
             float loss = kgp_space_loss(space, kgp_row(&matrix->queries, search.row_of[role]), other);
             if (ranking->weighting.kind != KGP_UNWEIGHTED)
-                loss /= weight_of(ranking, kgp_find_fact(ranking->graph, role, other));
+                loss = weighted(ranking, loss, kgp_find_fact(ranking->graph, role, other));
             kgp_topk_offer(&result, id, -loss);
             kgp_poll_at(i);
         }

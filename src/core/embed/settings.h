@@ -10,16 +10,17 @@
 #define KGP_MAX_WORD_NEGATIVES 15
 #define KGP_MAX_WINDOW 32
 
-typedef enum KgpMetric { KGP_L2, KGP_L1 } KgpMetric;
+typedef enum KgpMetric { KGP_L2, KGP_L1, KGP_DOT, KGP_COSINE, KGP_COMPLEX } KgpMetric; /* see space.h */
 typedef enum KgpGraphLoss { KGP_SOFTMAX, KGP_MARGIN } KgpGraphLoss;
-typedef enum KgpTextModel { KGP_DBOW, KGP_DM } KgpTextModel;
+typedef enum KgpTextModel { KGP_DBOW, KGP_DM, KGP_WORD_SUM } KgpTextModel;
 
 typedef struct KgpGraphSettings {
     KgpGraphLoss loss;
     KgpMetric metric;
     uint32_t negatives;
     float learning_rate, margin;
-    float sharpness; /* the softmax is over -sharpness * loss */
+    float sharpness;      /* the softmax is over -sharpness * loss */
+    float regularization; /* the weight of ComplEx's N3 penalty */
 } KgpGraphSettings;
 
 typedef struct KgpTextSettings {
@@ -39,6 +40,7 @@ typedef struct KgpSettings {
     int threads;
     KgpGraphSettings graph;
     KgpTextSettings text;
+    uint32_t patience; /* checks on validation triples without a gain, before training stops */
 } KgpSettings;
 
 typedef struct KgpEpoch {

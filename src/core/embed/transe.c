@@ -39,32 +39,6 @@ KgpGraphSettings kgp_transe_defaults(KgpGraphLoss loss, KgpMetric metric)
                             : (KgpGraphSettings){loss, metric, .negatives = 1, .learning_rate = 0.03F, .margin = 0.3F};
 }
 
-/* Small graphs need more passes to take as many steps. */
-uint32_t kgp_transe_default_epochs(const KgpGraphSettings *settings, size_t triples)
-{
-    double epochs = fmin(fmax(5e6 / (double)triples, 8), 60);
-    return (uint32_t)(settings->loss == KGP_MARGIN ? 10 * epochs : epochs);
-}
-
-KgpSpace kgp_transe_start(KgpPool *pool, const KgpSettings *settings, const KgpInputs *inputs)
-{
-    uint32_t entities = kgp_dictionary_count(&inputs->entities), relations = kgp_dictionary_count(&inputs->relations);
-    KgpSpace space = {settings->graph.metric, kgp_matrix(pool, entities, settings->dimensions),
-                      kgp_matrix(pool, relations, settings->dimensions)};
-    KgpRandom random = kgp_random(settings->seed, 0);
-    float radius = 0.3F / sqrtf((float)settings->dimensions);
-    kgp_matrix_randomize(&space.entities, &random, radius);
-    kgp_matrix_randomize(&space.relations, &random, radius);
-    return space;
-}
-
-void kgp_transe_finish(KgpPool *pool, KgpSpace *space)
-{
-    kgp_check_trained(&space->entities);
-    kgp_check_trained(&space->relations);
-    kgp_space_finish(pool, space);
-}
-
 static void train_margin_block(void *argument, KgpBlock *block)
 {
     Trainer *trainer = argument;

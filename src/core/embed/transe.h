@@ -10,13 +10,9 @@
 
 #include "core/embed/epoch.h"
 #include "core/embed/space.h"
-#include "core/graph/inputs.h"
 
 KgpGraphSettings kgp_transe_defaults(KgpGraphLoss loss, KgpMetric metric);
-uint32_t kgp_transe_default_epochs(const KgpGraphSettings *settings, size_t triples);
 
-KgpSpace kgp_transe_start(KgpPool *pool, const KgpSettings *settings, const KgpInputs *inputs);
-void kgp_transe_finish(KgpPool *pool, KgpSpace *space);
 /* A pass that improves the space each time it is run. The pool holds its working memory. */
 KgpPass kgp_transe_pass(KgpPool *pool, const KgpSettings *settings, KgpSpace *space, const KgpTriples *triples);
 

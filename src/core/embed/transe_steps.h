@@ -10,9 +10,6 @@ typedef struct KgpTranseSteps {
     /* Stochastic gradient descent on the margin loss. Returns the summed loss. */
     double (*train_margin)(KgpSpace *space, const KgpGraphSettings *settings, const KgpTriple *triples, size_t count,
                            KgpBlock *block);
-    void (*l1_distances)(KgpMatrix queries, KgpMatrix ends, KgpMatrix distances);
-    /* Turns -2 query·end into the distance. */
-    void (*finish_l2_distances)(KgpMatrix queries, const float *squared_norms, uint32_t ends, KgpMatrix distances);
     /*
      * One query's softmax over -sharpness * distance. Replaces the distance to each negative by its probability, or
      * under L2 by probability / distance. Returns the answer's probability.

@@ -109,42 +109,6 @@ static double train_margin(KgpSpace *space, const KgpGraphSettings *settings, co
                                    : margin_pass(KGP_L2, space, settings, triples, count, block);
 }
 
-/* Four ends at a time, so that each load of the query serves four sums. */
-static void l1_distances(KgpMatrix queries, KgpMatrix ends, KgpMatrix distances)
-{
-    enum { GROUP = 4 };
-    for (uint32_t first = 0; first < ends.rows; first += GROUP) {
-        const float *end[GROUP];
-        for (uint32_t j = 0; j < GROUP; j++)
-            end[j] = kgp_row(&ends, KGP_MIN(first + j, ends.rows - 1));
-        for (uint32_t query = 0; query < queries.rows; query++) {
-            Lanes sums[GROUP] = {{0}};
-            for (size_t i = 0; i < ends.stride; i += LANES)
-                for (int j = 0; j < GROUP; j++)
-                    sums[j] += absolute(load(kgp_row(&queries, query) + i) - load(end[j] + i));
-            for (int j = 0; j < GROUP; j++)
-                kgp_row(&distances, query)[first + j] = sum_lanes(sums[j]);
-        }
-    }
-}
-
-INLINE float squared_norm(const float *row, size_t stride)
-{
-    Lanes sum = {0};
-    for (size_t i = 0; i < stride; i += LANES)
-        sum += load(row + i) * load(row + i);
-    return sum_lanes(sum);
-}
-
-static void finish_l2_distances(KgpMatrix queries, const float *squared_norms, uint32_t ends, KgpMatrix distances)
-{
-    for (uint32_t query = 0; query < queries.rows; query++) {
-        float own = squared_norm(kgp_row(&queries, query), queries.stride), *row = kgp_row(&distances, query);
-        for (uint32_t i = 0; i < ends; i += LANES)
-            store(row + i, square_root(larger(load(row + i) + load(squared_norms + i) + own, splat(0))));
-    }
-}
-
 static float softmax(KgpMetric metric, float sharpness, float answer, float *distances, uint32_t count)
 {
     const size_t padded = kgp_padded(count);
@@ -190,5 +154,4 @@ static void descend(float *row, float *accumulator, const float *gradient, float
         bound(row, sum_lanes(norm), stride);
 }
 
-const KgpTranseSteps KGP_VARIANT(kgp_transe_steps) = {train_margin, l1_distances,  finish_l2_distances,
-                                                      softmax,      add_gradients, descend};
+const KgpTranseSteps KGP_VARIANT(kgp_transe_steps) = {train_margin, softmax, add_gradients, descend};

@@ -122,3 +122,9 @@ void kgp_triples_flip(KgpPool *pool, KgpTriples *sorted, const KgpTriples *flips
     kgp_free(added);
     kgp_free(cuts.items);
 }
+
+void kgp_triples_add_all(KgpPool *pool, KgpTriples *triples, const KgpTriples *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        kgp_triples_add(pool, triples, more->items[i]);
+}

@@ -50,6 +50,7 @@ static inline bool kgp_role_passes(KgpRoleFilter filter, uint32_t role)
 }
 
 void kgp_triples_add(KgpPool *pool, KgpTriples *triples, KgpTriple triple);
+void kgp_triples_add_all(KgpPool *pool, KgpTriples *triples, const KgpTriples *more);
 /* Orders them by relation, head and tail, and drops repeats. */
 void kgp_triples_sort(KgpPool *pool, KgpTriples *triples, uint32_t relations);
 bool kgp_triples_are_within(const KgpTriples *triples, uint32_t entities, uint32_t relations);

@@ -1,7 +1,7 @@
 #include "core/model/model.h"
 
 #include "core/base/parallel.h"
-#include "core/embed/transe.h"
+#include "core/embed/graph_training.h"
 #include "core/graph/splice.h"
 #include "core/numeric/kernels.h"
 
@@ -29,13 +29,49 @@ static void point_knowledge(KgpModel *model)
     model->knowledge = (KgpKnowledge){&model->inputs, &model->graph, &model->space, &model->par2vec};
 }
 
+typedef struct Embedding {
+    KgpModel *model;
+    KgpStage stage;
+} Embedding;
+
+static void embed_some(void *argument, size_t task, int worker)
+{
+    const Embedding *embedding = argument;
+    KgpModel *model = embedding->model;
+    uint32_t first = (uint32_t)task * DOCUMENTS_AT_ONCE, count = model->document_vectors.rows;
+    kgp_stage_progress(embedding->stage, "embedding", first, count);
+    for (uint32_t i = first; i < KGP_MIN(first + DOCUMENTS_AT_ONCE, count); i++)
+        model->method->embed(model->pool, &model->par2vec, kgp_sparse_row(&model->inputs.corpus, i),
+                             kgp_row(&model->document_vectors, i));
+}
+
+static void embed_documents(KgpModel *model, KgpStage stage)
+{
+    uint32_t count = kgp_sparse_rows(&model->inputs.corpus);
+    model->document_owners = model->inputs.documents.owners.items;
+    model->document_vectors = kgp_matrix(model->pool, count, model->settings.dimensions);
+    kgp_parallel(model->settings.threads, kgp_blocks(count, DOCUMENTS_AT_ONCE), embed_some, &(Embedding){model, stage});
+}
+
+static void train_vectors(KgpModel *model, KgpStage stage)
+{
+    const KgpSettings *settings = &model->settings;
+    /* Embedding the documents at the end costs about half an epoch of text for each pass. */
+    double share = settings->epochs / (settings->epochs + kgp_text_share(&model->inputs) * settings->text.passes / 2);
+    KgpCourse course = {settings,        &model->inputs, kgp_substage(stage, 0, share),
+                        &model->history, model->earlier, model->validation};
+    model->method->train(model->pool, &course, &model->space, &model->par2vec);
+    if (model->method->embed)
+        embed_documents(model, kgp_substage(stage, share, 1));
+}
+
 /* The folds come first, so that their memory is free again before the final model takes its own. */
 static void train_with_predictor(KgpModel *model)
 {
     model->rankers = kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings, (KgpStage){0, 0.78},
                                      &model->held_out);
     model->novelty = kgp_fit_novelty(model->pool, &model->inputs, &model->settings, (KgpStage){0.78, 0.85});
-    model->method->train(model, (KgpStage){0.85, 0.95});
+    train_vectors(model, (KgpStage){0.85, 0.95});
     point_knowledge(model);
     kgp_knowledge_build(model->pool, &model->knowledge, &model->settings, (KgpStage){0.95, 1});
 }
@@ -47,7 +83,7 @@ void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
     kgp_pool_expect(model->pool, vectors * kgp_padded(settings->dimensions) * sizeof(float));
     kgp_inputs_finish(&model->inputs, stemmer);
     if (settings->epochs == 0)
-        settings->epochs = kgp_transe_default_epochs(&settings->graph, model->inputs.triples.count);
+        settings->epochs = kgp_default_epochs(&settings->graph, model->inputs.triples.count);
     choose_main_labels(model);
     if (model->method->embed)
         index_graph(model);
@@ -56,7 +92,7 @@ void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
         kgp_inputs_read_names(&model->inputs, stemmer);
         train_with_predictor(model);
     } else {
-        model->method->train(model, (KgpStage){0, 1});
+        train_vectors(model, (KgpStage){0, 1});
     }
     kgp_check_trained(&model->document_vectors);
 }
@@ -73,7 +109,7 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
     }
     if (sections & KGP_TEXT) {
         kgp_archive_lexicon(archive, &inputs->lexicon);
-        model->method->archive_text(archive, model);
+        kgp_archive_par2vec(archive, &model->par2vec, &model->settings, &inputs->lexicon);
     }
     if (sections & KGP_DIGESTS)
         kgp_archive_numbering(archive, "document_digests", &inputs->digests);
@@ -127,7 +163,7 @@ void kgp_model_relabel(KgpModel *model, KgpLabelChanges *changes)
 /* The method knows only the words of training. Those that came later pull the vector by their share of the text. */
 bool kgp_model_embed_into(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *zeroed_vector)
 {
-    const bool has_trained_words = model->method->embed(pool, model, tokens, zeroed_vector);
+    const bool has_trained_words = model->method->embed(pool, &model->par2vec, tokens, zeroed_vector);
     const KgpLexicon *lexicon = &model->inputs.lexicon;
     const KgpMatrix *words = &model->late_words;
     const uint32_t first = kgp_dictionary_count(&lexicon->terms) - words->rows;
@@ -158,29 +194,4 @@ const float *kgp_model_embed(KgpPool *pool, const KgpModel *model, KgpSparseRow 
         return NULL;
     kgp_require(kgp_all_within(vector, model->settings.dimensions, KGP_SANE_BOUND), "word vectors");
     return vector;
-}
-
-typedef struct Embedding {
-    KgpModel *model;
-    KgpStage stage;
-} Embedding;
-
-static void embed_documents(void *argument, size_t task, int worker)
-{
-    const Embedding *embedding = argument;
-    KgpModel *model = embedding->model;
-    uint32_t first = (uint32_t)task * DOCUMENTS_AT_ONCE, count = model->document_vectors.rows;
-    kgp_stage_progress(embedding->stage, "embedding", first, count);
-    for (uint32_t i = first; i < KGP_MIN(first + DOCUMENTS_AT_ONCE, count); i++)
-        model->method->embed(model->pool, model, kgp_sparse_row(&model->inputs.corpus, i),
-                             kgp_row(&model->document_vectors, i));
-}
-
-void kgp_model_embed_documents(KgpModel *model, KgpStage stage)
-{
-    uint32_t count = kgp_sparse_rows(&model->inputs.corpus);
-    model->document_owners = model->inputs.documents.owners.items;
-    model->document_vectors = kgp_matrix(model->pool, count, model->settings.dimensions);
-    kgp_parallel(model->settings.threads, kgp_blocks(count, DOCUMENTS_AT_ONCE), embed_documents,
-                 &(Embedding){model, stage});
 }

@@ -2,8 +2,7 @@
 #ifndef KGP_MODEL_H
 #define KGP_MODEL_H
 
-#include "core/embed/par2vec.h"
-#include "core/embed/space.h"
+#include "core/embed/course.h"
 #include "core/graph/graph.h"
 #include "core/graph/inputs.h"
 #include "core/predict/fit.h"
@@ -12,15 +11,15 @@
 typedef struct KgpModel KgpModel;
 
 typedef struct KgpMethod {
-    /* Fills in the space, the history and, if it reads text, whatever the other two functions need. */
-    void (*train)(KgpModel *model, KgpStage stage);
-    /* These are NULL for a method that reads no text. */
-    void (*archive_text)(const KgpArchive *archive, KgpModel *model);
-    /* Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. */
-    bool (*embed)(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *vector);
+    KgpTrainVectors train;
+    /*
+     * Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. NULL
+     * for a method that reads no text.
+     */
+    bool (*embed)(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector);
 } KgpMethod;
 
-extern const KgpMethod kgp_transe_method, kgp_kade_method;
+extern const KgpMethod kgp_graph_method, kgp_kade_method, kgp_starspace_method;
 
 /* The host loads a stored model a section at a time, as functions need them. */
 typedef enum KgpSection {
@@ -44,6 +43,9 @@ struct KgpModel {
     KgpMatrix document_vectors; /* each is what embed gives; zero where it gives nothing */
     uint32_t *document_owners;
     KgpHistory history;
+    /* For training only, and optional. */
+    const KgpEarlier *earlier;
+    const KgpTriples *validation;
 
     bool has_predictor; /* the method auto, on top of a method that reads text */
     KgpKnowledge knowledge;
@@ -91,9 +93,6 @@ static inline unsigned kgp_stored_sections(const KgpModel *model)
 {
     return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS : 0) | (model->has_predictor ? KGP_PREDICTOR : 0);
 }
-
-/* For methods. */
-void kgp_model_embed_documents(KgpModel *model, KgpStage stage);
 
 static inline uint32_t kgp_model_entities(const KgpModel *model)
 {

@@ -134,7 +134,7 @@ static void place_relations(Placing *placing)
             placing->has_vector[triple.tail])
             KGP_PUSH(placing->pool, usable, triple);
         if (usable.count && (i + 1 == flips->count || flips->items[i + 1].relation != triple.relation)) {
-            kgp_place_relation(placing->pool, &placing->model->space, usable.items, usable.count);
+            kgp_place_relation(&placing->model->space, usable.items, usable.count);
             placing->relation_has_vector[triple.relation] = true;
             usable.count = 0;
         }

@@ -2,6 +2,8 @@
 #ifndef KGP_KERNELS_H
 #define KGP_KERNELS_H
 
+#include <math.h>
+
 #include "core/numeric/dispatch.h"
 
 typedef struct KgpKernels {
@@ -18,5 +20,19 @@ typedef struct KgpKernels {
 
 KGP_DECLARE_VARIANTS(KgpKernels, kgp_kernels);
 #define kgp_kernels KGP_DISPATCH(kgp_kernels)
+
+static inline float kgp_length(const float *vector, size_t count)
+{
+    return sqrtf(kgp_kernels->dot(vector, vector, count));
+}
+
+/* Returns the length that it had. A vector too short to have a direction stays as it is. */
+static inline float kgp_set_length(float *vector, size_t count, float length)
+{
+    float before = kgp_length(vector, count);
+    if (before > 1e-15F)
+        kgp_kernels->scale(vector, length / before, count);
+    return before;
+}
 
 #endif

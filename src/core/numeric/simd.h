@@ -46,13 +46,34 @@ INLINE Lanes splat(float x)
     return x - (Lanes){0};
 }
 
+/* 0, 1, 2, ... */
+INLINE IntLanes lane_numbers(void)
+{
+    IntLanes numbers = {0};
+    for (int i = 0; i < LANES; i++)
+        numbers[i] = i;
+    return numbers;
+}
+
+/* Exchanges lanes 0 and 1, 2 and 3, and so on. */
+INLINE Lanes swap_pairs(Lanes x)
+{
+#if LANES == 16
+    return _mm512_permute_ps(x, 0xB1);
+#elif LANES == 8
+    return _mm256_permute_ps(x, 0xB1);
+#else
+    return (Lanes){x[1], x[0], x[3], x[2]};
+#endif
+}
+
 /* The first count floats, fewer than LANES, then zeros. */
 INLINE Lanes load_first(const float *from, size_t count)
 {
 #if LANES == 16
     return _mm512_maskz_loadu_ps((__mmask16)((1U << count) - 1), from);
 #elif LANES == 8
-    return _mm256_maskload_ps(from, (__m256i)((IntLanes){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count));
+    return _mm256_maskload_ps(from, (__m256i)(lane_numbers() < (int32_t)count));
 #else
     return (Lanes){count > 0 ? from[0] : 0, count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0};
 #endif
@@ -81,6 +102,14 @@ INLINE float sum_lanes(Lanes x)
 #endif
     return (four[0] + four[2]) + (four[1] + four[3]);
 #endif
+}
+
+INLINE float squared_norm(const float *padded, size_t stride)
+{
+    Lanes sum = {0};
+    for (size_t i = 0; i < stride; i += LANES)
+        sum += load(padded + i) * load(padded + i);
+    return sum_lanes(sum);
 }
 
 INLINE Lanes choose(IntLanes condition, Lanes yes, Lanes no)
@@ -120,6 +149,18 @@ INLINE Lanes square_root(Lanes x)
     return _mm256_sqrt_ps(x);
 #else
     return (Lanes){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+#endif
+}
+
+/* 1 / √x to three digits. */
+INLINE Lanes rough_inverse_root(Lanes x)
+{
+#if LANES == 16
+    return _mm512_rsqrt14_ps(x);
+#elif LANES == 8
+    return _mm256_rsqrt_ps(x);
+#else
+    return 1 / square_root(x);
 #endif
 }
 

@@ -93,8 +93,8 @@ static void make_folds(Fitting *fitting, KgpStage stage)
         size_t first = i * count / folds, end = (i + 1) * count / folds;
         KgpStage now = kgp_substage(stage, (double)i / (double)folds, (double)(i + 1) / (double)folds);
         KgpFold *fold = kgp_fold(fitting->pool, fitting->inputs, described.items + first, end - first, NULL, NULL);
-        kgp_kade_train(fitting->pool, &settings, &fold->inputs, &fold->space, &fold->par2vec, &(KgpHistory){0},
-                       kgp_substage(now, 0, 0.5));
+        kgp_kade_train(fitting->pool, &(KgpCourse){&settings, &fold->inputs, kgp_substage(now, 0, 0.5)}, &fold->space,
+                       &fold->par2vec);
         kgp_knowledge_build(fitting->pool, &fold->knowledge, &settings, kgp_substage(now, 0.5, 1));
         KgpTopK commonest = kgp_commonest_facts(fitting->pool, &fold->graph, KGP_HELD_OUT_K);
         for (size_t j = first; j < end; j++) {

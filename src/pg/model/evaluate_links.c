@@ -41,12 +41,6 @@ static Collection read_triples(KgpPool *pool, const KgpModel *model, const char 
     return collection;
 }
 
-static void add_all(KgpPool *pool, KgpTriples *to, const KgpTriples *from)
-{
-    for (size_t i = 0; i < from->count; i++)
-        kgp_triples_add(pool, to, from->items[i]);
-}
-
 KGP_FUNCTION(kgp_evaluate_links_of_model)
 {
     const KgpModel *model = kgp_model_argument(fcinfo, KGP_GRAPH).model;
@@ -56,12 +50,13 @@ KGP_FUNCTION(kgp_evaluate_links_of_model)
     Collection test = read_triples(pool, model, "triples", kgp_text_argument(fcinfo, 1));
     KgpTriples truths = read_triples(pool, model, "known", kgp_text_argument(fcinfo, 2)).triples;
     kgp_triples_sort(pool, &test.triples, kgp_model_relations(model));
-    add_all(pool, &truths, &test.triples);
-    add_all(pool, &truths, &model->inputs.triples);
+    kgp_triples_add_all(pool, &truths, &test.triples);
+    kgp_triples_add_all(pool, &truths, &model->inputs.triples);
     kgp_triples_sort(pool, &truths, kgp_model_relations(model));
 
     KgpGraph known = kgp_graph(pool, &truths, kgp_model_entities(model), kgp_model_relations(model));
-    KgpLinkScores scores = kgp_evaluate_links(pool, &model->space, &test.triples, &known, kgp_max_threads);
+    KgpLinkScores scores =
+        kgp_evaluate_links(pool, &model->space, &test.triples, &known, kgp_max_threads, (KgpStage){0, 1});
     kgp_progress_end();
     return kgp_result_row(fcinfo,
                           KGP_VALUES(kgp_bigint_value((int64)test.triples.count),

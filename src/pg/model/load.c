@@ -236,7 +236,7 @@ static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned section
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
                 errdetail("It was trained on the graph alone, with method %s.", loaded->method),
-                errhint("Train with documents, and the method auto or kade."));
+                errhint("Train with documents, and the method auto, kade or starspace."));
     if (sections & KGP_PREDICTOR)
         sections |= KGP_GRAPH | KGP_TEXT;
     if (!loaded->model.has_predictor)

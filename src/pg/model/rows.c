@@ -56,7 +56,9 @@ typedef struct Table {
 static Rows read_table(const KgpPartStore *store, KgpModel *model, KgpPool *scratch, Table table, uint32_t count)
 {
     if (!table.vectors->values)
-        *table.vectors = kgp_matrix(model->pool, 0, model->settings.dimensions);
+        *table.vectors = kgp_matrix(model->pool, 0,
+                                    table.vectors == &model->space.relations ? kgp_relation_columns(&model->settings)
+                                                                             : model->settings.dimensions);
     Rows rows = {table.vectors, table.vectors->rows, .keys.pool = scratch, .labels.pool = scratch};
     kgp_require(count >= rows.before, "counts");
     kgp_add_zero_rows(model->pool, table.vectors, table.room, count);

@@ -1,0 +1,173 @@
+#include "core/embed/bilinear.h"
+
+#include <math.h>
+
+#include "core/base/sort.h"
+#include "core/embed/space_kernels.h"
+#include "core/graph/graph.h"
+#include "core/numeric/kernels.h"
+
+#define LEAST_BATCHES 64 /* in an epoch, so that a small graph takes enough steps */
+#define ROLE_BATCHES 16  /* likewise for a rare role, whose vector moves once a batch */
+#define LEAST_QUERIES 16
+#define NEGATIVES_PER_QUERY 16 /* at most; moving a negative costs about as much as scoring that many */
+#define LEAST_NEGATIVES 64
+
+typedef struct Query {
+    uint32_t entity;
+    uint32_t first, count; /* its answers, among the graph's holders */
+} Query;
+
+typedef struct Batch {
+    uint32_t role;
+    uint32_t first, count; /* its queries */
+} Batch;
+
+typedef struct Trainer {
+    const KgpGraphSettings *settings;
+    KgpContrast *contrasts; /* by worker */
+    KgpGraph graph;
+    const KgpTriples *triples;
+    size_t *first_triple; /* by relation */
+    KGP_LIST(Query) queries;
+    KGP_LIST(Batch) batches;
+    KgpMatrix accumulators; /* by role */
+} Trainer;
+
+KgpGraphSettings kgp_complex_defaults(void)
+{
+    return (KgpGraphSettings){KGP_SOFTMAX,           KGP_COMPLEX,    .negatives = 256,
+                              .learning_rate = 0.3F, .sharpness = 1, .regularization = 0.05F};
+}
+
+static void draw_negatives(const Trainer *trainer, Batch batch, KgpContrast *contrast, KgpRandom *random)
+{
+    const KgpGraph *graph = &trainer->graph;
+    const uint32_t relation = kgp_role_relation(batch.role), triples = graph->relation_triples[relation];
+    const uint32_t count = KGP_MIN(trainer->settings->negatives, LEAST_NEGATIVES + NEGATIVES_PER_QUERY * batch.count);
+    if (count >= graph->entities) {
+        for (uint32_t entity = 0; entity < graph->entities; entity++) {
+            kgp_contrast_add_negative(contrast, entity);
+            contrast->offsets[entity] = 0;
+        }
+        return;
+    }
+    const uint32_t typical = count / 2, uniform = count - typical;
+    for (uint32_t i = 0; i < typical; i++) {
+        KgpTriple triple = trainer->triples->items[trainer->first_triple[relation] + kgp_random_below(random, triples)];
+        kgp_contrast_add_negative(contrast, kgp_role_direction(batch.role) == KGP_OUT ? triple.tail : triple.head);
+    }
+    for (uint32_t i = 0; i < uniform; i++)
+        kgp_contrast_add_negative(contrast, kgp_random_below(random, graph->entities));
+    for (uint32_t slot = 0; trainer->settings->loss == KGP_SOFTMAX && slot < contrast->negatives.rows; slot++) {
+        uint32_t fact = kgp_find_fact(graph, batch.role, contrast->ids[slot]);
+        float share = fact == KGP_NONE ? 0 : (float)kgp_fact_count(graph, fact) / (float)triples;
+        float draws = (float)typical * share + (float)uniform / (float)graph->entities;
+        contrast->offsets[slot] = -logf(-expm1f(-draws));
+    }
+}
+
+static void pass_gradients(const Trainer *trainer, Batch batch, KgpContrast *contrast, float *at_role)
+{
+    const KgpSpace *space = contrast->space;
+    const size_t count = space->entities.columns;
+    for (uint32_t i = 0; i < batch.count; i++) {
+        Query query = trainer->queries.items[batch.first + i];
+        const float *gradient = kgp_row(&contrast->query_gradients, i);
+        float *at_entity = kgp_contrast_gradient(contrast, query.entity, (float)query.count);
+        if (space->metric == KGP_COMPLEX) {
+            kgp_space_kernels->add_conjugate_product(at_entity, gradient, kgp_role_vector(space, batch.role), count);
+            kgp_space_kernels->add_conjugate_product(at_role, gradient, kgp_row(&space->entities, query.entity), count);
+        } else {
+            kgp_kernels->add_scaled(at_entity, 1, gradient, count);
+            kgp_kernels->add_scaled(at_role, 1, gradient, count);
+        }
+    }
+}
+
+static void train_batch(void *argument, KgpBlock *block)
+{
+    const Trainer *trainer = argument;
+    const Batch batch = trainer->batches.items[block->index];
+    const Query *queries = trainer->queries.items + batch.first;
+    KgpContrast *contrast = &trainer->contrasts[block->worker];
+    /* The contrast scales a query for the cosine itself, since the gradient needs its length. */
+    KgpSpace space = *contrast->space;
+    space.metric = space.metric == KGP_COSINE ? KGP_DOT : space.metric;
+
+    kgp_contrast_begin(contrast);
+    draw_negatives(trainer, batch, contrast, &block->random);
+    for (uint32_t i = 0; i < batch.count; i++)
+        kgp_prefetch_row(&space.entities, queries[i].entity);
+    for (uint32_t i = 0; i < batch.count; i++) {
+        /* An entity is much like itself, so it is the likeliest wrong answer to its own query. */
+        KgpQuestion question = {{trainer->graph.holders.ids.items + queries[i].first, .count = queries[i].count},
+                                queries[i].entity};
+        kgp_space_query(&space, kgp_row(&space.entities, queries[i].entity), batch.role,
+                        kgp_contrast_ask(contrast, question));
+        block->examples += queries[i].count;
+    }
+    block->loss += kgp_contrast_compare(contrast);
+
+    float at_role[KGP_MAX_MODEL_DIMENSIONS], rate = trainer->settings->learning_rate * block->remaining;
+    memset(at_role, 0, space.entities.columns * sizeof *at_role);
+    pass_gradients(trainer, batch, contrast, at_role);
+    kgp_contrast_finish(contrast, rate);
+    kgp_contrast_move(contrast, kgp_role_vector(&space, batch.role), kgp_row(&trainer->accumulators, batch.role),
+                      at_role, (float)block->examples, rate);
+}
+
+/* The holders of the fact (role reversed, entity) are the answers to the query (entity, role). */
+static void add_queries(KgpPool *pool, Trainer *trainer, uint32_t role, KgpRandom *random)
+{
+    const KgpGraph *graph = &trainer->graph;
+    const uint32_t most = trainer->settings->loss == KGP_MARGIN ? 1 : KGP_QUERY_ANSWERS;
+    const size_t before = trainer->queries.count;
+    KgpSparseRow facts = kgp_sparse_row(&graph->by_role, kgp_role_reversed(role));
+    for (size_t i = 0; i < facts.count; i++) {
+        const uint32_t fact = facts.ids[i], end = (uint32_t)graph->holders.ends.items[fact];
+        for (uint32_t first = end - kgp_fact_count(graph, fact); first < end; first += most) {
+            Query query = {graph->fact_other[fact], first, KGP_MIN(most, end - first)};
+            /* Shuffled as they come. */
+            size_t at = before + kgp_random_below(random, (uint32_t)(trainer->queries.count - before + 1));
+            KGP_PUSH(pool, trainer->queries, query);
+            trainer->queries.items[trainer->queries.count - 1] = trainer->queries.items[at];
+            trainer->queries.items[at] = query;
+            kgp_poll_at(trainer->queries.count);
+        }
+    }
+}
+
+static void add_batches(KgpPool *pool, Trainer *trainer, uint32_t role, size_t first)
+{
+    size_t most = KGP_MAX((trainer->queries.count - first) / ROLE_BATCHES, LEAST_QUERIES);
+    most = KGP_MIN(most, KGP_MIN(KGP_BATCH_QUERIES, trainer->triples->count / LEAST_BATCHES + 1));
+    for (size_t end = first; first < trainer->queries.count; first = end) {
+        for (size_t answers = 0; end < KGP_MIN(trainer->queries.count, first + most); end++)
+            if ((answers += trainer->queries.items[end].count) > KGP_BATCH_ANSWERS)
+                break;
+        KGP_PUSH(pool, trainer->batches, (Batch){role, (uint32_t)first, (uint32_t)(end - first)});
+    }
+}
+
+KgpPass kgp_bilinear_pass(KgpPool *pool, const KgpSettings *settings, KgpContrast *batches, const KgpTriples *sorted)
+{
+    const uint32_t relations = batches->space->relations.rows;
+    Trainer *trainer = KGP_NEW(pool, Trainer, 1);
+    *trainer = (Trainer){&settings->graph,
+                         batches,
+                         kgp_graph(pool, sorted, batches->space->entities.rows, relations),
+                         sorted,
+                         KGP_NEW(pool, size_t, relations),
+                         .accumulators = kgp_matrix(pool, 2 * relations, settings->dimensions)};
+    for (uint32_t relation = 1; relation < relations; relation++)
+        trainer->first_triple[relation] =
+            trainer->first_triple[relation - 1] + trainer->graph.relation_triples[relation - 1];
+    KgpRandom random = kgp_random(settings->seed, 1);
+    for (uint32_t role = 0; role < 2 * relations; role++) {
+        size_t first = trainer->queries.count;
+        add_queries(pool, trainer, role, &random);
+        add_batches(pool, trainer, role, first);
+    }
+    return (KgpPass){"graph", settings, trainer->batches.count, train_batch, trainer};
+}

@@ -1,0 +1,20 @@
+/* The inner loops of scoring, for each instruction set. Matrix rows are padded (see matrix.h). */
+#ifndef KGP_SPACE_KERNELS_H
+#define KGP_SPACE_KERNELS_H
+
+#include "core/numeric/dispatch.h"
+#include "core/numeric/matrix.h"
+
+typedef struct KgpSpaceKernels {
+    void (*l1_distances)(KgpMatrix queries, KgpMatrix ends, KgpMatrix distances);
+    /* Turns -2 query·end into the distance. */
+    void (*finish_l2_distances)(KgpMatrix queries, const float *squared_norms, uint32_t ends, KgpMatrix distances);
+    /* On count / 2 complex numbers: to += a × b, and to += a × the conjugate of b. */
+    void (*add_product)(float *to, const float *a, const float *b, size_t count);
+    void (*add_conjugate_product)(float *to, const float *a, const float *b, size_t count);
+} KgpSpaceKernels;
+
+KGP_DECLARE_VARIANTS(KgpSpaceKernels, kgp_space_kernels);
+#define kgp_space_kernels KGP_DISPATCH(kgp_space_kernels)
+
+#endif
