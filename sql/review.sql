@@ -65,6 +65,11 @@ AS 'MODULE_PATHNAME', 'kgp_cal_status' LANGUAGE c STABLE COST 100000;
 COMMENT ON FUNCTION cal_status IS
     'progress, and whether to stop: can_stop errs at most 5% of the time if the ranker is no worse than chance; knee_reached has no guarantee';
 
+CREATE FUNCTION cal_stopping_curve(session text, target_recall double precision DEFAULT 0.95, points integer DEFAULT 100)
+RETURNS TABLE (judged integer, found integer, p_value double precision, threshold double precision)
+AS 'MODULE_PATHNAME', 'kgp_cal_stopping_curve' LANGUAGE c STABLE COST 1000000 ROWS 100;
+COMMENT ON FUNCTION cal_stopping_curve IS 'the stopping test at earlier points of a review, by the verdicts that count now';
+
 CREATE FUNCTION cal_simulate(session text, truth text, budget integer DEFAULT NULL, options jsonb DEFAULT '{}',
                              OUT judged integer, OUT relevant integer, OUT total_relevant integer, OUT recall real,
                              OUT truth_outside integer, OUT rounds integer, OUT seconds real)

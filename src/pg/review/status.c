@@ -1,4 +1,4 @@
-/* How far a review has come, and whether it can stop. Both functions only read, so they work on a standby. */
+/* How far a review has come, and whether it can stop. These functions only read, so they work on a standby. */
 #include "pg/base/server.h"
 
 #include "core/recall/stopping.h"
@@ -110,13 +110,19 @@ static const char *describe_outside(const KgpSession *session, Extent extent)
                     causes.data + Min(causes.len, 2), outside, all);
 }
 
-KGP_FUNCTION(kgp_cal_status)
+static double target_argument(FunctionCallInfo fcinfo)
 {
     kgp_require_argument(fcinfo, 1, "target_recall");
     double target = PG_GETARG_FLOAT8(1);
     if (!(target > 0 && target <= 1))
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("target_recall must be above 0 and at most 1"),
                 errhint("For 95%%, pass 0.95."));
+    return target;
+}
+
+KGP_FUNCTION(kgp_cal_status)
+{
+    double target = target_argument(fcinfo);
     KgpSession *session = kgp_session_read(fcinfo);
     KgpLog *log = kgp_log_load(session, kgp_current_reviewer(), kgp_call_pool());
     const KgpLedger *ledger = &log->ledger;
@@ -136,6 +142,34 @@ KGP_FUNCTION(kgp_cal_status)
                                      kgp_bigint_value(extent.passages), kgp_bigint_value(extent.passages_read),
                                      kgp_cstring_value(advise(session, test, target, knee)),
                                      kgp_cstring_value(describe_outside(session, extent))));
+}
+
+/* Puts the items back on the pile from the last to the first, and runs the test on the way. */
+KGP_FUNCTION(kgp_cal_stopping_curve)
+{
+    double target = target_argument(fcinfo);
+    size_t points = kgp_limit_argument(fcinfo, 2, "points");
+    KgpSession *session = kgp_session_read(fcinfo);
+    if (points == 0 || session->recipe.strategy == KGP_KEYWORD_POOL)
+        return kgp_result_empty(fcinfo);
+    KgpLog *log = kgp_log_load(session, kgp_current_reviewer(), kgp_call_pool());
+    KgpLedger *ledger = &log->ledger;
+    const uint32_t items = (uint32_t)measure(log).items, last = kgp_ledger_judged(ledger);
+    const uint32_t step = last ? 1 + (last - 1) / points : 1;
+    KgpResult result = kgp_result_begin(fcinfo);
+    for (size_t place = ledger->order.count, due = last; place-- > ledger->restart && due > 0;) {
+        if (!kgp_ledger_at(ledger, place))
+            continue;
+        if (kgp_ledger_judged(ledger) == due) {
+            KgpStopping test = kgp_stopping_test(ledger, items, target);
+            kgp_result_add(&result, KGP_VALUES(kgp_int_value((int64)due), kgp_int_value(ledger->counts[KGP_RELEVANT]),
+                                               kgp_double_value(test.p_value), kgp_double_value(test.threshold)));
+            due -= Min(step, due);
+        }
+        kgp_ledger_return(ledger, ledger->order.items[place]);
+        CHECK_FOR_INTERRUPTS();
+    }
+    return kgp_result_end(&result);
 }
 
 KGP_FUNCTION(kgp_cal_recall_at)
