@@ -46,6 +46,13 @@ CREATE TABLE @.review_tokens (
 );
 COMMENT ON TABLE @.review_tokens IS 'a parser''s tokens for the documents of relation reviews';
 
+CREATE TABLE @.review_arrays (
+    session_id integer, name text COLLATE "C", total bigint NOT NULL, start bigint, bytes bytea NOT NULL,
+    PRIMARY KEY (session_id, name, start)
+);
+ALTER TABLE @.review_arrays ALTER bytes SET STORAGE plain;
+COMMENT ON TABLE @.review_arrays IS 'the features of large review sessions; without them, each connection makes its own from the documents';
+
 CREATE TABLE @.review_log (
     session_id integer,
     id bigint GENERATED ALWAYS AS IDENTITY,

@@ -5,6 +5,7 @@
 #include "core/recall/documents.h"
 #include "core/recall/pair_items.h"
 #include "core/recall/passage.h"
+#include "shelf.h"
 
 #define NO_STEMMER ((KgpStemmer){0})
 
@@ -22,22 +23,23 @@ static KgpText numbered(KgpPool *pool, const char *prefix, uint32_t number)
 
 TEST(blocks_have_their_lengths_and_a_query_matches_its_row)
 {
-    static const KgpBlock blocks[] = {{0.6F, KGP_SMOOTH_IDF, .counted = true}, {0.8F, KGP_ROOT_IDF}};
-    enum { ROWS = 5000, SYMBOLS = 40 }; /* more than one shard */
+    static const KgpFeatureBlock blocks[] = {{0.6F, KGP_SMOOTH_IDF, .counted = true}, {0.8F, KGP_ROOT_IDF}};
+    enum { ROWS = 5000, SYMBOLS = 40 }; /* more than one piece */
     KgpFeatures features;
-    KgpDraft last = {.pool = pool, .blocks = blocks};
+    KgpFeatureDraft last = {.pool = pool, .blocks = blocks};
     kgp_features_start(&features, pool, blocks, KGP_LENGTH(blocks));
+    KgpBuilder *builder = kgp_builder(&features, 3);
     for (int row = 0; row < ROWS; row++) {
         for (unsigned i = 0; i < 30; i++) {
             uint64_t symbol = kgp_mix(1 + kgp_random_below(random, SYMBOLS));
             float strength = 0.2F + 0.8F * kgp_random_unit(random);
-            kgp_draft_add(kgp_features_draft(&features), i % 2, symbol, strength);
+            kgp_draft_add(kgp_builder_draft(builder), i % 2, symbol, strength);
             if (row == ROWS - 1)
                 kgp_draft_add(&last, i % 2, symbol, strength);
         }
-        kgp_features_end_row(&features);
+        CHECK(kgp_builder_end_row(builder) == (uint32_t)row);
     }
-    kgp_features_finish(&features, 3);
+    kgp_builder_finish(builder);
     CHECK(kgp_features_columns(&features) == 2 * SYMBOLS);
 
     KgpSparse query = kgp_sparse(pool);
@@ -54,7 +56,8 @@ TEST(blocks_have_their_lengths_and_a_query_matches_its_row)
 /* Every eighth document is on the topic, and a tenth of those have the query's word. */
 static KgpItems *two_topics(KgpPool *pool, KgpRandom *random, KgpStrategy strategy)
 {
-    KgpItems *items = kgp_documents_start(pool, &(KgpRecipe){strategy});
+    KgpItems *items = kgp_documents(pool, &(KgpRecipe){strategy});
+    KgpStack *stack = kgp_documents_start(items, NO_STEMMER, 1);
     for (uint32_t i = 0; i < 400; i++) {
         KgpBytes body = {0};
         kgp_append(pool, &body, "comet", i % 80 == 0 ? 5 : 0);
@@ -63,9 +66,9 @@ static KgpItems *two_topics(KgpPool *pool, KgpRandom *random, KgpStrategy strate
                                           : numbered(pool, " sky", kgp_random_below(random, 6));
             kgp_append(pool, &body, word.bytes, word.length);
         }
-        kgp_documents_add(items, NO_STEMMER, numbered(pool, "", i), (KgpText){body.items, body.count});
+        kgp_documents_add(stack, numbered(pool, "", i), (KgpText){body.items, body.count});
     }
-    kgp_documents_finish(items, 1);
+    kgp_documents_finish(stack);
     return items;
 }
 
@@ -102,13 +105,14 @@ TEST(published_batches_grow_by_a_tenth)
 
 static KgpBytes passage_of(KgpPool *pool, const char *body, KgpSpan head, KgpSpan tail)
 {
-    KgpItems *items = kgp_pairs_start(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
-    KgpMention mentions[KGP_ROLES];
+    KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
+    kgp_pairs_start(items, 1);
+    KgpEntityMention mentions[KGP_ROLES];
     int later = tail.start < head.start;
-    mentions[later] = (KgpMention){head, kgp_text("h")};
-    mentions[!later] = (KgpMention){tail, kgp_text("t")};
+    mentions[later] = (KgpEntityMention){head, kgp_text("h")};
+    mentions[!later] = (KgpEntityMention){tail, kgp_text("t")};
     kgp_pairs_add(items, NO_STEMMER, &(KgpLinkedDocument){kgp_text("d"), kgp_text(body), mentions, KGP_ROLES});
-    kgp_pairs_finish(items, 1);
+    kgp_pairs_finish(items);
     uint32_t chosen[KGP_MAX_PASSAGES];
     CHECK(kgp_choose_occurrences(items, items->kind->find(items, kgp_text("(h,t)")), NULL, false, pool, chosen) == 1);
     const uint32_t *quote = items->pairs->occurrences.items[chosen[0]].quote;
@@ -142,13 +146,14 @@ static KgpLinkedDocument any_document(KgpPool *pool, KgpRandom *random, uint32_t
     }
     KgpLinkedDocument document = {numbered(pool, "d", number), {body.items, body.count}};
     uint32_t length = (uint32_t)kgp_count_characters(document.body);
-    KgpMention *mentions = KGP_NEW(pool, KgpMention, 2 * (size_t)length);
+    KgpEntityMention *mentions = KGP_NEW(pool, KgpEntityMention, 2 * (size_t)length);
     KgpParsed *parsed = KGP_NEW(pool, KgpParsed, 2 * (size_t)length);
     for (uint32_t half = 0; half < 2 * length; half++) {
         KgpSpan span = {half / 2, half / 2 + 1 + kgp_random_below(random, KGP_MIN(length - half / 2, 9))};
         KgpText name = kgp_text(entities[kgp_random_below(random, KGP_LENGTH(entities))]);
         if (kgp_random_below(random, 25) == 0)
-            mentions[document.mention_count++] = (KgpMention){span, name, half % 2 ? kgp_text("T") : (KgpText){0}};
+            mentions[document.mention_count++] =
+                (KgpEntityMention){span, name, half % 2 ? kgp_text("T") : (KgpText){0}};
         if (kgp_random_below(random, 6) == 0)
             parsed[document.parsed_count++] = (KgpParsed){span, kgp_random_below(random, length + 3), name, name, name};
     }
@@ -188,11 +193,12 @@ TEST(any_linked_documents_give_every_pair_once)
     static const uint32_t gaps[] = {KGP_NONE, 1000, 1, 0};
     size_t occurrences[KGP_LENGTH(gaps)];
     for (size_t way = 0; way < KGP_LENGTH(gaps); way++) {
-        KgpItems *items = kgp_pairs_start(pool, &(KgpRecipe){.max_sentence_gap = gaps[way]});
+        KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = gaps[way]});
+        kgp_pairs_start(items, 2);
         kgp_pairs_allow_type(items, KGP_TAIL, kgp_text("T"));
         for (uint32_t i = 0; i < DOCUMENTS; i++)
             kgp_pairs_add(items, NO_STEMMER, &documents[i]);
-        kgp_pairs_finish(items, 2);
+        kgp_pairs_finish(items);
         occurrences[way] = items->pairs->occurrences.count;
         CHECK(way > 0 || items->count == 7 * 6);
 
@@ -211,4 +217,78 @@ TEST(any_linked_documents_give_every_pair_once)
         }
     }
     CHECK(occurrences[0] == occurrences[1] && occurrences[1] > occurrences[2] && occurrences[2] > occurrences[3]);
+}
+
+static bool same_features(const KgpFeatures *a, const KgpFeatures *b)
+{
+    bool same =
+        a->rows.count == b->rows.count && a->entries == b->entries &&
+        kgp_features_columns(a) == kgp_features_columns(b) &&
+        memcmp(a->numbering.keys.items, b->numbering.keys.items, kgp_features_columns(a) * sizeof(uint64_t)) == 0;
+    for (size_t row = 0; same && row < a->rows.count; row++) {
+        KgpPackedRow x = a->rows.items[row], y = b->rows.items[row];
+        same =
+            x.count == y.count && x.scale == y.scale && memcmp(x.entries, y.entries, x.count * sizeof(uint32_t)) == 0;
+    }
+    return same;
+}
+
+TEST(features_are_the_same_on_any_threads_and_after_storage)
+{
+    KgpItems *made[2];
+    for (int way = 0; way < 2; way++) {
+        KgpRandom words = *random;
+        made[way] = kgp_documents(pool, &(KgpRecipe){0});
+        KgpStack *stack = kgp_documents_start(made[way], NO_STEMMER, 1 + 2 * way);
+        for (uint32_t i = 0; i < 1500; i++) {
+            KgpBytes body = {0};
+            for (uint32_t left = kgp_random_below(&words, 200); left > 0; left--) {
+                char word[32];
+                int length = snprintf(word, sizeof word, " word%u", (unsigned)powf(50000, kgp_random_unit(&words)));
+                kgp_append(pool, &body, word, (size_t)length);
+            }
+            kgp_documents_add(stack, numbered(pool, "", i), (KgpText){body.items, body.count});
+        }
+        kgp_documents_finish(stack);
+    }
+    CHECK(made[0]->count == 1500 && same_features(&made[0]->features, &made[1]->features));
+    Shelf shelf = empty_shelf(pool);
+    const KgpArchive saving = saving_to(&shelf), loading = loading_from(&shelf, pool);
+    KgpItems *loaded = kgp_documents(pool, &(KgpRecipe){0});
+    kgp_archive_items(&saving, made[1]);
+    kgp_archive_items(&loading, loaded);
+    CHECK(loaded->count == 1500 && same_features(&made[0]->features, &loaded->features));
+}
+
+static void reload_and_rank(void *shelf, KgpPool *pool)
+{
+    KgpItems *items = kgp_pairs(pool, &(KgpRecipe){0});
+    const KgpArchive loading = loading_from(shelf, pool);
+    kgp_archive_items(&loading, items);
+    KgpLedger ledger = kgp_ledger(pool);
+    KgpRound round = {pool, items, kgp_retrieve(pool, items, NO_STEMMER, kgp_text("Bc"), 1), &ledger, NULL, 1};
+    kgp_round_fit(&round);
+    kgp_discover_keywords(&round, &(KgpNumbering){0}, 1);
+    KgpTopK best = kgp_round_rank(&round, items->count);
+    for (size_t i = 0; i < best.best.count; i++) {
+        uint32_t chosen[KGP_MAX_PASSAGES], item = (uint32_t)best.best.items[i].id;
+        items->kind->write_key(items, item, pool, &(KgpBytes){0});
+        CHECK(kgp_choose_occurrences(items, item, round.weights, true, pool, chosen) > 0);
+    }
+}
+
+TEST(stored_pairs_withstand_damage)
+{
+    KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
+    kgp_pairs_start(items, 1);
+    for (uint32_t i = 0; i < 4; i++) {
+        KgpLinkedDocument document = any_document(pool, random, i);
+        kgp_pairs_add(items, NO_STEMMER, &document);
+    }
+    kgp_pairs_finish(items);
+    Shelf shelf = empty_shelf(pool);
+    const KgpArchive saving = saving_to(&shelf);
+    kgp_archive_items(&saving, items);
+    reload_and_rank(&shelf, pool);
+    CHECK(items->count > 5 && count_refusals(&shelf, random, 400, reload_and_rank, &shelf) > 100);
 }

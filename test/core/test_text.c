@@ -71,3 +71,57 @@ TEST(an_unseen_word_finds_its_stem)
     CHECK(kgp_token_content(&lexicon, read[1]) == kgp_token_content(&lexicon, learned[1]));
     CHECK(kgp_token_term(&lexicon, read[2]) == KGP_NONE && kgp_dictionary_count(&lexicon.words) == 2);
 }
+
+/* A word within 16 bytes of the text's end goes byte by byte, and one further from it is taken in one step. */
+TEST(a_word_reads_the_same_wherever_it_stands)
+{
+    const char *const pieces[] = {"a", "z", "A", "Z", "0", "9", "é",    "\u0301",
+                                  "@", "[", "`", "{", "/", ":", "\x10", " "};
+    for (int round = 0; round < 3000; round++) {
+        KgpBytes text = {0};
+        uint32_t kinds = 6 + kgp_random_below(random, 11);
+        for (uint32_t left = 1 + kgp_random_below(random, 20); left > 0; left--) {
+            const char *piece = pieces[kgp_random_below(random, kinds)];
+            kgp_append(pool, &text, piece, strlen(piece));
+        }
+        KgpTokenizer near, far;
+        size_t length = text.count;
+        kgp_append(pool, &text, "                ", KGP_PADDED_WORD_BYTES);
+        kgp_tokenizer_start(&near, (KgpText){text.items, length});
+        kgp_tokenizer_start(&far, (KgpText){text.items, text.count});
+        while (kgp_tokenizer_next(&near))
+            CHECK(kgp_tokenizer_next(&far) && near.start == far.start && near.end == far.end &&
+                  near.shape == far.shape && kgp_text_compare(near.word, far.word) == 0 &&
+                  memcmp(near.word.bytes, far.word.bytes, KGP_PADDED_WORD_BYTES) == 0);
+        CHECK(!kgp_tokenizer_next(&far));
+    }
+}
+
+TEST(threads_number_words_in_order_of_first_sight)
+{
+    KgpStrings texts = {pool};
+    KgpDictionary words = kgp_dictionary(pool);
+    KgpIds expected = {0};
+    while (texts.bytes.count < 400000) {
+        KgpBytes text = {0};
+        for (uint32_t left = kgp_random_below(random, 100); left > 0; left--) {
+            char word[] = "aaaaaaaaaaaaaaaaaa";
+            size_t length = 1 + kgp_random_below(random, sizeof word - 1);
+            for (int i = 0; i < 2; i++)
+                word[kgp_random_below(random, (uint32_t)length)] = (char)('a' + kgp_random_below(random, 4));
+            KGP_PUSH(pool, expected, kgp_dictionary_add(&words, (KgpText){word, length}));
+            word[length] = ' ';
+            kgp_append(pool, &text, word, length + 1);
+        }
+        kgp_strings_add(&texts, (KgpText){text.items, text.count});
+    }
+    for (int threads = 1; threads <= 3; threads += 2) {
+        KgpLexicon lexicon = kgp_lexicon(pool);
+        KgpSparse corpus = kgp_sparse(pool);
+        for (int pass = 0; pass < 2; pass++)
+            kgp_lexicon_learn_all(&lexicon, (KgpStemmer){0}, &texts, threads, &corpus);
+        CHECK(kgp_sparse_rows(&corpus) == 2 * kgp_strings_count(&texts) && corpus.ids.count == 2 * expected.count);
+        for (size_t i = 0; i < corpus.ids.count; i++)
+            CHECK(kgp_token_word(corpus.ids.items[i]) == expected.items[i % expected.count]);
+    }
+}

@@ -86,7 +86,7 @@ void kgp_cast_fill(KgpCast *cast, const KgpLinkedDocument *document, const KgpRe
 {
     clear(cast);
     for (size_t i = 0; i < document->mention_count; i++) {
-        const KgpMention *mention = &document->mentions[i];
+        const KgpEntityMention *mention = &document->mentions[i];
         uint32_t number = KGP_NONE;
         for (int role = 0; role < KGP_ROLES; role++) {
             bool takes = kgp_type_allowed(&types[role], mention->type);

@@ -1,43 +1,52 @@
 #include "core/recall/census.h"
 
-#define FIRST_SLOTS 1024
+#define FIRST_BUCKET_BITS 7
+#define MOST_PER_FOUR_BUCKETS 19 /* fuller, too many lookups go on to the next bucket */
 
 KgpCensus kgp_census(KgpPool *pool)
 {
-    return (KgpCensus){pool, KGP_NEW(pool, KgpSighting, FIRST_SLOTS), FIRST_SLOTS - 1};
+    KgpCensus census = {pool, KGP_NEW(pool, KgpBucket, 1U << FIRST_BUCKET_BITS), 64 - FIRST_BUCKET_BITS};
+    KGP_PUSH(pool, census.keys, 0);
+    return census;
 }
 
+static size_t count_buckets(const KgpCensus *census)
+{
+    return (UINT64_MAX >> census->shift) + 1;
+}
+
+static void place(const KgpCensus *census, uint64_t slot)
+{
+    for (size_t at = slot >> census->shift;; at++) {
+        uint64_t *slots = census->buckets[at & (count_buckets(census) - 1)].slots;
+        int used = 0;
+        for (int i = 0; i < KGP_BUCKET_SLOTS; i++)
+            used += slots[i] != 0;
+        if (used < KGP_BUCKET_SLOTS) {
+            slots[used] = slot;
+            return;
+        }
+    }
+}
+
+/* A bucket is the top bits of the hash, so both tables are gone through in order. */
 static void expand(KgpCensus *census)
 {
     const KgpCensus old = *census;
-    census->slots = KGP_NEW(census->pool, KgpSighting, 2 * (old.mask + 1));
-    census->mask = 2 * old.mask + 1;
-    for (size_t i = 0; i <= old.mask; i++) {
-        if (old.slots[i].rows)
-            *kgp_census_slot(census, kgp_sighting_key(&old.slots[i])) = old.slots[i];
-        kgp_poll_at(i);
-    }
-    kgp_free(old.slots);
+    census->buckets = KGP_NEW(census->pool, KgpBucket, 2 * count_buckets(&old));
+    census->shift--;
+    for (size_t at = 0; at < count_buckets(&old); kgp_poll_at(at++))
+        for (int i = 0; i < KGP_BUCKET_SLOTS && old.buckets[at].slots[i]; i++)
+            place(census, old.buckets[at].slots[i]);
+    kgp_free(old.buckets);
 }
 
-KgpSighting *kgp_census_insert(KgpCensus *census, uint64_t key)
+uint32_t kgp_census_insert(KgpCensus *census, uint64_t key)
 {
-    if (census->count > census->mask / 5 * 3)
+    uint32_t number = (uint32_t)census->keys.count;
+    if (number > count_buckets(census) / 4 * MOST_PER_FOUR_BUCKETS)
         expand(census);
-    KgpSighting *slot = kgp_census_slot(census, key);
-    *slot = (KgpSighting){.high_key = key >> KGP_CENSUS_SHIFT, .number = census->count++};
-    return slot;
-}
-
-KgpSighting *kgp_census_close(KgpCensus *census)
-{
-    KgpSighting *sightings = KGP_NEW(census->pool, KgpSighting, census->count);
-    for (size_t i = 0; i <= census->mask; i++) {
-        if (census->slots[i].rows)
-            sightings[census->slots[i].number] = census->slots[i];
-        kgp_poll_at(i);
-    }
-    kgp_free(census->slots);
-    census->slots = NULL;
-    return sightings;
+    place(census, kgp_census_hash(key) | number);
+    KGP_PUSH(census->pool, census->keys, key);
+    return number;
 }

@@ -1,59 +1,55 @@
 /*
- * Counts the rows that each feature occurs in. With millions of features every lookup misses the cache, and that is
- * most of the time that a large review takes to start. So unlike KgpNumbering, this table holds all it knows in the
- * slot.
+ * Numbers the features of a review, from 1 in order of first sight. With millions of features nearly every lookup
+ * misses the cache, and whether it finds its key is a coin toss. So unlike in KgpNumbering, a lookup reads one cache
+ * line and has no branch to mispredict. The price is that a key is known by a hash of 40 bits: among a million features
+ * two may share a number, which no ranking notices.
  */
 #ifndef KGP_CENSUS_H
 #define KGP_CENSUS_H
 
 #include "core/base/pool.h"
+#include "core/recall/packed.h"
 
-#define KGP_CENSUS_MAX 0xFFFFFFU /* of number, place and rows */
-#define KGP_CENSUS_SHIFT 8       /* a key is a hash whose low byte is zero */
+#define KGP_BUCKET_SLOTS 8
 
-typedef struct __attribute__((packed, aligned(16))) KgpSighting {
-    uint64_t high_key : 56;
-    uint64_t number : 24; /* in order of first sight */
-    uint64_t place : 24;  /* the caller's: where its latest row has the feature */
-    uint64_t rows : 24;   /* the caller's; 0 marks a free slot, so a new feature needs it raised at once */
-} KgpSighting;
+/* A slot holds the hash above the number. They fill up in order, and 0 is free. */
+typedef struct KgpBucket {
+    uint64_t slots[KGP_BUCKET_SLOTS];
+} KgpBucket;
 
 typedef struct KgpCensus {
     KgpPool *pool;
-    KgpSighting *slots;
-    size_t mask;
-    uint32_t count;
+    KgpBucket *buckets;
+    unsigned shift; /* from a hash to its bucket */
+    KgpKeys keys;   /* by number */
 } KgpCensus;
 
 KgpCensus kgp_census(KgpPool *pool);
-KgpSighting *kgp_census_insert(KgpCensus *census, uint64_t key);
-KgpSighting *kgp_census_close(KgpCensus *census); /* frees the table, and returns the sightings by number */
+uint32_t kgp_census_insert(KgpCensus *census, uint64_t key); /* a new key, while there are numbers left */
 
-static inline uint64_t kgp_sighting_key(const KgpSighting *sighting)
+static inline uint64_t kgp_census_hash(uint64_t key)
 {
-    return (uint64_t)sighting->high_key << KGP_CENSUS_SHIFT;
+    return KGP_MAX(key * 0x9E3779B97F4A7C15U >> KGP_PACKED_BITS, 1) << KGP_PACKED_BITS;
 }
 
 static inline void kgp_census_prefetch(const KgpCensus *census, uint64_t key)
 {
-    __builtin_prefetch(&census->slots[key >> KGP_CENSUS_SHIFT & census->mask]);
+    __builtin_prefetch(&census->buckets[kgp_census_hash(key) >> census->shift]);
 }
 
-/* The key's slot, or the free one where it belongs. */
-static inline KgpSighting *kgp_census_slot(const KgpCensus *census, uint64_t key)
+/* The key's number, or 0. */
+static inline uint32_t kgp_census_find(const KgpCensus *census, uint64_t key)
 {
-    for (size_t at = key >> KGP_CENSUS_SHIFT;; at++) {
-        KgpSighting *slot = &census->slots[at & census->mask];
-        if (kgp_sighting_key(slot) == key || slot->rows == 0)
-            return slot;
+    const uint64_t hash = kgp_census_hash(key);
+    for (size_t at = hash >> census->shift;; at = (at + 1) & UINT64_MAX >> census->shift) {
+        const uint64_t *slots = census->buckets[at].slots;
+        uint64_t nearest = UINT64_MAX;
+        for (int i = 0; i < KGP_BUCKET_SLOTS; i++)
+            nearest = KGP_MIN(nearest, slots[i] ^ hash);
+        uint64_t found = -(uint64_t)(nearest <= KGP_PACKED_COLUMNS);
+        if ((slots[KGP_BUCKET_SLOTS - 1] & ~found) == 0)
+            return (uint32_t)(nearest & found);
     }
-}
-
-/* NULL for a new key when there are that many already. */
-static inline KgpSighting *kgp_census_admit(KgpCensus *census, uint64_t key, uint32_t most)
-{
-    KgpSighting *slot = kgp_census_slot(census, key);
-    return slot->rows ? slot : census->count < most ? kgp_census_insert(census, key) : NULL;
 }
 
 #endif

@@ -49,7 +49,7 @@ KgpTopK kgp_discover_keywords(const KgpRound *round, const KgpNumbering *known, 
 {
     const KgpVocabulary *vocabulary = &round->items->vocabulary;
     const Merits merits = measure(round);
-    KgpDraft draft = {.pool = round->pool, .blocks = round->items->features.blocks};
+    KgpFeatureDraft draft = {.pool = round->pool, .blocks = round->items->features.blocks};
     KgpNumbering offered = {.pool = round->pool};
     KgpTopK best = kgp_topk(round->pool, count);
     for (KgpToken token = 0; token < vocabulary->words.count && merits.list.count > 0; token++) {

@@ -4,8 +4,14 @@
 
 #include "core/recall/items.h"
 
-KgpItems *kgp_documents_start(KgpPool *pool, const KgpRecipe *recipe);
-void kgp_documents_add(KgpItems *items, KgpStemmer stemmer, KgpText key, KgpText body);
-void kgp_documents_finish(KgpItems *items, int threads);
+/* Empty. Load them with kgp_archive_items, or add documents through a stack. */
+KgpItems *kgp_documents(KgpPool *pool, const KgpRecipe *recipe);
+
+/* Documents that wait until there are enough to share out among threads. */
+typedef struct KgpStack KgpStack;
+
+KgpStack *kgp_documents_start(KgpItems *items, KgpStemmer stemmer, int threads);
+void kgp_documents_add(KgpStack *stack, KgpText key, KgpText body);
+void kgp_documents_finish(KgpStack *stack); /* and frees it */
 
 #endif

@@ -10,12 +10,20 @@ KgpItems *kgp_items_create(KgpPool *pool, const KgpItemKind *kind, const KgpReci
                         .vocabulary = kgp_vocabulary(pool),
                         .pool_keywords.nodes.pool = pool,
                         .documents = kgp_dictionary(pool)};
-    KgpBlock used[KGP_MAX_BLOCKS] = {0};
+    KgpFeatureBlock used[KGP_MAX_BLOCKS] = {0};
     for (size_t i = 0; i < block_count; i++)
         if (kgp_uses(recipe, blocks[i].group))
             used[i] = blocks[i].block;
     kgp_features_start(&items->features, pool, used, block_count);
     return items;
+}
+
+void kgp_archive_items(const KgpArchive *archive, KgpItems *items)
+{
+    kgp_archive_vocabulary(archive, &items->vocabulary);
+    kgp_archive_dictionary(archive, "documents", &items->documents);
+    kgp_archive_features(archive, &items->features);
+    items->kind->archive(archive, items);
 }
 
 void kgp_items_set_pool(KgpItems *items, KgpStemmer stemmer, const KgpStrings *keywords)

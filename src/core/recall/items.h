@@ -19,9 +19,11 @@ typedef struct KgpItemKind {
     /* Adds the item's features to the open row. A column may repeat. */
     void (*copy)(const KgpItems *items, uint32_t item, KgpSparse *to);
     /* The features of an item that would match the text well. NULL if they are just its words as keywords. */
-    void (*draft_query)(KgpDraft *draft, const KgpVocabulary *vocabulary, KgpSparseRow tokens);
+    void (*draft_query)(KgpFeatureDraft *draft, const KgpVocabulary *vocabulary, KgpSparseRow tokens);
     /* The features through which a keyword makes an item a hit. */
-    void (*draft_keyword)(KgpDraft *draft, const KgpWord *word);
+    void (*draft_keyword)(KgpFeatureDraft *draft, const KgpWord *word);
+    /* Saves, or loads and checks, what only this kind has. It sets the count. */
+    void (*archive)(const KgpArchive *archive, KgpItems *items);
 } KgpItemKind;
 
 struct KgpItems {
@@ -39,11 +41,13 @@ struct KgpItems {
 /* A block, and the group that switches it off. */
 typedef struct KgpGroupedBlock {
     KgpFeatureGroup group;
-    KgpBlock block;
+    KgpFeatureBlock block;
 } KgpGroupedBlock;
 
 KgpItems *kgp_items_create(KgpPool *pool, const KgpItemKind *kind, const KgpRecipe *recipe,
                            const KgpGroupedBlock *blocks, size_t block_count);
+/* To load, pass empty items of the same kind and recipe. */
+void kgp_archive_items(const KgpArchive *archive, KgpItems *items);
 /* Under KGP_KEYWORD_POOL, once, before the first document. */
 void kgp_items_set_pool(KgpItems *items, KgpStemmer stemmer, const KgpStrings *keywords);
 /* Whether the strategy lets a passage with these tokens give an item. */

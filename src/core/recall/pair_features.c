@@ -35,7 +35,7 @@ static uint64_t context_tag(int role, bool about_other, bool after)
     return (uint64_t)role << 2 | (uint64_t)about_other << 1 | after;
 }
 
-void kgp_draft_pair_keyword(KgpDraft *draft, const KgpWord *word)
+void kgp_draft_pair_keyword(KgpFeatureDraft *draft, const KgpWord *word)
 {
     for (int side = 0; side < 2; side++) {
         kgp_draft_add(draft, KGP_BETWEEN_BLOCK, kgp_join((uint64_t)side, word->stem), 1);
@@ -65,7 +65,7 @@ static uint64_t symbol_at(const KgpReading *reading, const KgpPlace *place, int 
 }
 
 /* One side of a mention: the nearest units, the nearest content words however far, and the exact neighbours. */
-static void draft_side(KgpDraft *draft, const KgpReading *reading, const KgpPlace *place, uint64_t tag, int step)
+static void draft_side(KgpFeatureDraft *draft, const KgpReading *reading, const KgpPlace *place, uint64_t tag, int step)
 {
     float near = 1, cue = step < 0 ? 1 : 0.5F;
     int cues_left = step < 0 ? 3 : 2;
@@ -91,7 +91,7 @@ static void draft_side(KgpDraft *draft, const KgpReading *reading, const KgpPlac
 
 static void draft_context(KgpScene *scene, KgpSparseRow mentions, int role, bool about_other)
 {
-    KgpDraft *draft = kgp_features_draft(scene->features);
+    KgpFeatureDraft *draft = kgp_builder_draft(scene->builder);
     const KgpReading *reading = &scene->reading;
     for (size_t i = 0; i < KGP_MIN(mentions.count, MAX_CONTEXT_MENTIONS); i++) {
         const KgpPlace *place = &reading->places.items[mentions.ids[i]];
@@ -110,7 +110,7 @@ static uint32_t describe_end(KgpScene *scene, KgpMember *member, int role)
 {
     if (member->part[role] != KGP_NONE)
         return member->part[role];
-    KgpDraft *draft = kgp_features_draft(scene->features);
+    KgpFeatureDraft *draft = kgp_builder_draft(scene->builder);
     KgpSparseRow mentions = kgp_cast_mentions(&scene->cast, member);
     uint32_t last_sentence = scene->reading.places.items[mentions.ids[mentions.count - 1]].sentence;
     const uint64_t details[] = {bucket(scene->cast.takers[role].count), bucket(member->name_words),
@@ -122,14 +122,14 @@ static uint32_t describe_end(KgpScene *scene, KgpMember *member, int role)
         kgp_draft_add(draft, KGP_NAME_BLOCK, kgp_join((uint64_t)role, member->name[i]), 1);
     kgp_draft_add(draft, KGP_IDENTITY_BLOCK, kgp_join((uint64_t)role, member->entity), 1);
     draft_context(scene, mentions, role, false);
-    member->part[role] = kgp_features_end_row(scene->features);
+    member->part[role] = kgp_builder_end_row(scene->builder);
     draft_context(scene, mentions, role, true);
-    kgp_features_end_row(scene->features);
+    kgp_builder_end_row(scene->builder);
     return member->part[role];
 }
 
-static void draft_between(KgpDraft *draft, const KgpReading *reading, const KgpPlace *first, const KgpPlace *second,
-                          uint64_t order)
+static void draft_between(KgpFeatureDraft *draft, const KgpReading *reading, const KgpPlace *first,
+                          const KgpPlace *second, uint64_t order)
 {
     uint32_t count = second->unit - first->unit - (second->unit > first->unit);
     uint64_t previous = EDGE, phrase = kgp_join(order, second->unit == first->unit);
@@ -151,14 +151,14 @@ static void draft_between(KgpDraft *draft, const KgpReading *reading, const KgpP
 
 static uint32_t describe_meetings(KgpScene *scene, const KgpEncounter *encounter)
 {
-    KgpDraft *draft = kgp_features_draft(scene->features);
+    KgpFeatureDraft *draft = kgp_builder_draft(scene->builder);
     const KgpPlace *places = scene->reading.places.items;
     for (uint32_t i = 0; i < encounter->meeting_count && encounter->meetings[i].gap == 0; i++) {
         uint32_t head = encounter->meetings[i].mention[KGP_HEAD], tail = encounter->meetings[i].mention[KGP_TAIL];
         draft_between(draft, &scene->reading, &places[KGP_MIN(head, tail)], &places[KGP_MAX(head, tail)], head < tail);
         kgp_draft_syntax(draft, &scene->syntax, head, tail);
     }
-    return draft->keys.count ? kgp_features_end_row(scene->features) : KGP_NONE;
+    return kgp_draft_row_is_empty(draft) ? KGP_NONE : kgp_builder_end_row(scene->builder);
 }
 
 /* traits holds small numbers side by side. The row has each of them, and each two. */
@@ -171,10 +171,10 @@ static uint32_t describe_shape(KgpScene *scene, uint64_t part, uint64_t traits, 
             for (unsigned j = 0; j <= i; j++) {
                 uint64_t both = traits & (mask << TRAIT_BITS * i | mask << TRAIT_BITS * j);
                 uint64_t which = (part * count + i) * count + j;
-                kgp_draft_add(kgp_features_draft(scene->features), KGP_SHAPE_BLOCK,
-                              kgp_join(kgp_join(part, which), both), 1);
+                kgp_draft_add(kgp_builder_draft(scene->builder), KGP_SHAPE_BLOCK, kgp_join(kgp_join(part, which), both),
+                              1);
             }
-        KGP_PUSH(scene->shapes.pool, scene->shape_rows, kgp_features_end_row(scene->features));
+        KGP_PUSH(scene->shapes.pool, scene->shape_rows, kgp_builder_end_row(scene->builder));
     }
     return scene->shape_rows.items[number];
 }

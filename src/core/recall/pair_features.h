@@ -11,6 +11,7 @@
 #ifndef KGP_PAIR_FEATURES_H
 #define KGP_PAIR_FEATURES_H
 
+#include "core/recall/builder.h"
 #include "core/recall/cast.h"
 #include "core/recall/items.h"
 #include "core/recall/syntax.h"
@@ -62,7 +63,7 @@ typedef struct KgpParts {
 
 /* The document in hand. */
 typedef struct KgpScene {
-    KgpFeatures *features;
+    KgpBuilder *builder;
     KgpReading reading;
     KgpCast cast;
     KgpSyntax syntax;
@@ -71,6 +72,6 @@ typedef struct KgpScene {
 } KgpScene;
 
 KgpParts kgp_describe_pair(KgpScene *scene, const KgpEncounter *encounter);
-void kgp_draft_pair_keyword(KgpDraft *draft, const KgpWord *word);
+void kgp_draft_pair_keyword(KgpFeatureDraft *draft, const KgpWord *word);
 
 #endif

@@ -125,7 +125,7 @@ static void sum_parts(void *argument, size_t task, int worker)
 
 static void score(const KgpItems *items, const float *weights, KgpPool *scratch, int threads, float *scores)
 {
-    Summing summing = {items, KGP_NEW(scratch, float, items->features.rows)};
+    Summing summing = {items, KGP_NEW(scratch, float, items->features.rows.count)};
     summing.scores = scores;
     kgp_features_score(&items->features, weights, threads, summing.part_scores);
     kgp_parallel(threads, kgp_blocks(items->count, TASK_ITEMS), sum_parts, &summing);
@@ -148,7 +148,56 @@ static void copy(const KgpItems *items, uint32_t item, KgpSparse *to)
         kgp_copy_occurrence(items, evidence.ids[i], evidence_factor(evidence), to);
 }
 
-const KgpItemKind kgp_pair_kind = {write_key, find, score, copy, NULL, kgp_draft_pair_keyword};
+/* kgp_write_passage checks the quotes against their text. */
+static void check_occurrences(const KgpItems *items)
+{
+    const KgpPairs *pairs = items->pairs;
+    for (size_t i = 0; i < pairs->occurrences.count; kgp_poll_at(i++)) {
+        const KgpOccurrence *occurrence = &pairs->occurrences.items[i];
+        Share shares[PARTS];
+        list_parts(&occurrence->parts, shares);
+        bool valid = occurrence->document < kgp_dictionary_count(&items->documents) &&
+                     KGP_MAX(occurrence->quote[KGP_HEAD], occurrence->quote[KGP_TAIL]) < pairs->quotes.count;
+        for (int part = 0; part < PARTS; part++)
+            valid &= shares[part].row < items->features.rows.count;
+        kgp_require(valid, "occurrences");
+    }
+}
+
+static void check_pairs(const KgpItems *items)
+{
+    const KgpPairs *pairs = items->pairs;
+    for (uint32_t item = 0; item < items->count; kgp_poll_at(item++)) {
+        uint64_t ends = pairs->numbering.keys.items[item];
+        uint32_t twin = pairs->next_twin[item];
+        for (int steps = 1; twin != item && twin < items->count && steps < KGP_MAX_TWINS; steps++)
+            twin = pairs->next_twin[twin];
+        kgp_require(KGP_MAX(kgp_first(ends), kgp_second(ends)) < kgp_dictionary_count(&pairs->entities) &&
+                        kgp_sparse_row(&pairs->evidence, item).count - 1 < KGP_MAX_EVIDENCE && twin == item &&
+                        (pairs->reverse[item] < items->count || pairs->reverse[item] == KGP_NONE),
+                    "pairs");
+    }
+}
+
+static void archive_pairs(const KgpArchive *archive, KgpItems *items)
+{
+    KgpPairs *pairs = items->pairs;
+    kgp_archive_dictionary(archive, "entities", &pairs->entities);
+    kgp_archive_numbering(archive, "pairs", &pairs->numbering);
+    items->count = (uint32_t)pairs->numbering.keys.count;
+    KGP_ARCHIVE_LIST(archive, "pairs", "occurrences", pairs->occurrences);
+    KGP_ARCHIVE_LIST(archive, "pairs", "quotes", pairs->quotes);
+    kgp_require(pairs->occurrences.count < KGP_NONE, "occurrences");
+    kgp_archive_sparse(archive, "evidence", &pairs->evidence, items->count, (uint32_t)pairs->occurrences.count, false);
+    pairs->reverse = kgp_archive_exactly(archive, "pairs", "reverse", pairs->reverse, items->count, sizeof(uint32_t));
+    pairs->next_twin = kgp_archive_exactly(archive, "pairs", "twins", pairs->next_twin, items->count, sizeof(uint32_t));
+    if (archive->load) {
+        check_occurrences(items);
+        check_pairs(items);
+    }
+}
+
+const KgpItemKind kgp_pair_kind = {write_key, find, score, copy, NULL, kgp_draft_pair_keyword, archive_pairs};
 
 float kgp_pair_closeness(const KgpPairs *pairs, uint32_t item)
 {

@@ -5,26 +5,28 @@
 #include "core/numeric/topk.h"
 #include "core/recall/pair_items.h"
 
-#define MAX_EVIDENCE 16          /* so that a pair of hubs costs a round no more than a few other pairs */
 #define BYTES_PER_OCCURRENCE 150 /* at the least, with its pair and its share of the features */
-#define MAX_TWINS 16
 #define MAX_OCCURRENCES 2000000000U
 
-KgpItems *kgp_pairs_start(KgpPool *pool, const KgpRecipe *recipe)
+KgpItems *kgp_pairs(KgpPool *pool, const KgpRecipe *recipe)
 {
     KgpItems *items = kgp_items_create(pool, &kgp_pair_kind, recipe, kgp_pair_blocks, KGP_PAIR_BLOCKS);
-    KgpPool *scratch = kgp_pool_create(pool);
     items->pairs = KGP_NEW(pool, KgpPairs, 1);
     *items->pairs = (KgpPairs){.entities = kgp_dictionary(pool),
                                .types = {kgp_dictionary(pool), kgp_dictionary(pool)},
-                               .numbering.pool = pool,
-                               .scene = KGP_NEW(scratch, KgpScene, 1)};
-    *items->pairs->scene = (KgpScene){.features = &items->features,
+                               .numbering.pool = pool};
+    return items;
+}
+
+void kgp_pairs_start(KgpItems *items, int threads)
+{
+    KgpPool *scratch = kgp_pool_create(items->pool);
+    items->pairs->scene = KGP_NEW(scratch, KgpScene, 1);
+    *items->pairs->scene = (KgpScene){.builder = kgp_builder(&items->features, threads),
                                       .reading.pool = scratch,
                                       .cast.pool = scratch,
                                       .syntax.pool = scratch,
                                       .shapes.pool = scratch};
-    return items;
 }
 
 void kgp_pairs_allow_type(KgpItems *items, int role, KgpText type)
@@ -199,11 +201,11 @@ static void choose_evidence(KgpItems *items, KgpPool *scratch)
         kgp_poll_at(i);
     }
     KgpSparse all = kgp_sparse_transpose(scratch, &owners, items->count);
-    KgpTopK closest = kgp_topk(scratch, MAX_EVIDENCE - 1);
+    KgpTopK closest = kgp_topk(scratch, KGP_MAX_EVIDENCE - 1);
     pairs->evidence = kgp_sparse(items->pool);
     for (uint32_t item = 0; item < items->count; item++) {
         KgpSparseRow row = kgp_sparse_row(&all, item);
-        kgp_topk_reset(&closest, MAX_EVIDENCE - 1);
+        kgp_topk_reset(&closest, KGP_MAX_EVIDENCE - 1);
         for (size_t i = 0; i + 1 < row.count; i++)
             kgp_topk_offer(&closest, row.ids[i], -(float)occurrences[row.ids[i]].parts.gap);
         for (size_t i = 0, count = kgp_topk_sort(&closest); i < count; i++)
@@ -231,7 +233,7 @@ static void relate(KgpItems *items)
         uint64_t key = pairs->numbering.keys.items[item], leading = pairs->leading_pairs.items[item];
         pairs->reverse[item] = kgp_numbering_find(&pairs->numbering, kgp_pair(kgp_second(key), kgp_first(key)));
         uint32_t twin = leading == key ? KGP_NONE : kgp_numbering_find(&pairs->numbering, leading);
-        if (twin != KGP_NONE && pairs->next_twin[item] == item && ring_size(pairs->next_twin, twin) < MAX_TWINS) {
+        if (twin != KGP_NONE && pairs->next_twin[item] == item && ring_size(pairs->next_twin, twin) < KGP_MAX_TWINS) {
             pairs->next_twin[item] = pairs->next_twin[twin];
             pairs->next_twin[twin] = item;
         }
@@ -239,12 +241,12 @@ static void relate(KgpItems *items)
     }
 }
 
-void kgp_pairs_finish(KgpItems *items, int threads)
+void kgp_pairs_finish(KgpItems *items)
 {
     KgpPairs *pairs = items->pairs;
     KgpPool *scratch = pairs->scene->cast.pool;
     items->count = (uint32_t)pairs->numbering.keys.count;
-    kgp_features_finish(&items->features, threads);
+    kgp_builder_finish(pairs->scene->builder);
     choose_evidence(items, scratch);
     relate(items);
     kgp_pool_destroy(scratch);

@@ -18,6 +18,9 @@ typedef struct KgpOccurrence {
     uint32_t quote[KGP_ROLES];
 } KgpOccurrence;
 
+#define KGP_MAX_EVIDENCE 16 /* so that a pair of hubs costs a round no more than a few other pairs */
+#define KGP_MAX_TWINS 16
+
 typedef struct KgpPairs {
     KgpDictionary entities;
     KgpDictionary types[KGP_ROLES];
@@ -27,15 +30,17 @@ typedef struct KgpPairs {
     KgpSparse evidence;  /* by item: the occurrences that its features come from. The last is in its latest document */
     uint32_t *reverse;   /* by item: (tail, head), or KGP_NONE */
     uint32_t *next_twin; /* by item: a ring of the pairs that differ only in namesakes */
-    KgpScene *scene;     /* until kgp_pairs_finish, and so is the next */
+    KgpScene *scene;     /* from start to finish, and so is the next */
     KgpKeys leading_pairs; /* by item: the pair of its ends' leaders */
 } KgpPairs;
 
-KgpItems *kgp_pairs_start(KgpPool *pool, const KgpRecipe *recipe);
+/* Empty. Load them with kgp_archive_items, or start, add documents and finish. */
+KgpItems *kgp_pairs(KgpPool *pool, const KgpRecipe *recipe);
+void kgp_pairs_start(KgpItems *items, int threads);
 /* Before the first document. A role without types is open to all. */
 void kgp_pairs_allow_type(KgpItems *items, int role, KgpText type);
 void kgp_pairs_add(KgpItems *items, KgpStemmer stemmer, const KgpLinkedDocument *document);
-void kgp_pairs_finish(KgpItems *items, int threads);
+void kgp_pairs_finish(KgpItems *items);
 
 /* Refuses now if that many more occurrences would not fit in memory. */
 void kgp_pairs_expect(const KgpItems *items, double occurrences);

@@ -1,6 +1,6 @@
 #include "core/recall/reading.h"
 
-#include "core/recall/features.h"
+#include "core/recall/draft.h"
 
 #define MAX_MARKS_IN_GAP 3
 #define MAX_ABBREVIATION 3

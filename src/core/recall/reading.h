@@ -16,10 +16,10 @@ typedef struct KgpSpan {
 
 enum { KGP_HEAD, KGP_TAIL, KGP_ROLES };
 
-typedef struct KgpMention {
+typedef struct KgpEntityMention {
     KgpSpan span;
     KgpText entity, type; /* the type may be missing */
-} KgpMention;
+} KgpEntityMention;
 
 /* A parser's token. Any text may be missing. */
 typedef struct KgpParsed {
@@ -31,7 +31,7 @@ typedef struct KgpParsed {
 /* Mentions and tokens are in order of their starts. */
 typedef struct KgpLinkedDocument {
     KgpText key, body;
-    const KgpMention *mentions;
+    const KgpEntityMention *mentions;
     size_t mention_count;
     const KgpParsed *parsed;
     size_t parsed_count;

@@ -9,7 +9,7 @@ static KgpSparse weigh_text(KgpPool *pool, const KgpItems *items, KgpStemmer ste
     KgpPool *scratch = kgp_pool_create(pool);
     KgpVocabulary vocabulary = kgp_vocabulary(scratch);
     KgpSparseRow tokens = kgp_vocabulary_read(&vocabulary, stemmer, text);
-    KgpDraft draft = {.pool = scratch, .blocks = items->features.blocks};
+    KgpFeatureDraft draft = {.pool = scratch, .blocks = items->features.blocks};
     if (as_query && items->kind->draft_query)
         items->kind->draft_query(&draft, &vocabulary, tokens);
     else

@@ -164,7 +164,7 @@ static void mark_verdicts(KgpRound *round)
 static void reserve_examples(KgpRound *round, const KgpTraining *training)
 {
     const KgpFeatures *features = &round->items->features;
-    size_t per_item = features->entries / KGP_MAX(features->rows, 1) * (round->items->pairs ? PARTS_PER_PAIR : 1);
+    size_t per_item = features->entries / KGP_MAX(features->rows.count, 1) * (round->items->pairs ? PARTS_PER_PAIR : 1);
     size_t rows = KGP_MIN(kgp_ledger_judged(round->ledger) + (size_t)training->max_random, round->items->count);
     size_t entries = KGP_MIN(per_item * rows, features->entries);
     round->examples = kgp_sparse(round->pool);

@@ -51,7 +51,7 @@ void kgp_syntax_fill(KgpSyntax *syntax, const KgpLinkedDocument *document)
         KGP_PUSH(syntax->pool, syntax->anchors, find_anchor(syntax, document, document->mentions[i].span));
 }
 
-static void draft_sequence(KgpDraft *draft, const KgpSyntax *syntax, uint32_t from, uint32_t to, uint64_t order)
+static void draft_sequence(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t from, uint32_t to, uint64_t order)
 {
     uint64_t previous = 0, all = order;
     for (uint32_t i = from; i < to && to - from <= MAX_BETWEEN_NODES; i++) {
@@ -78,7 +78,7 @@ static uint32_t climb(const KgpSyntax *syntax, uint32_t mention, uint32_t chain[
 }
 
 /* Each end climbs to the node where they meet: the whole path with and without its words, and each step. */
-static void draft_path(KgpDraft *draft, const KgpSyntax *syntax, uint32_t chains[KGP_ROLES][MAX_DEPTH],
+static void draft_path(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t chains[KGP_ROLES][MAX_DEPTH],
                        const uint32_t steps[KGP_ROLES])
 {
     uint64_t labels = 0, words = 0;
@@ -98,7 +98,7 @@ static void draft_path(KgpDraft *draft, const KgpSyntax *syntax, uint32_t chains
     kgp_draft_add(draft, KGP_PATH_BLOCK, kgp_join(steps[KGP_HEAD], steps[KGP_TAIL]), 1);
 }
 
-void kgp_draft_syntax(KgpDraft *draft, const KgpSyntax *syntax, uint32_t head, uint32_t tail)
+void kgp_draft_syntax(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t head, uint32_t tail)
 {
     if (syntax->nodes.count == 0)
         return;
@@ -114,7 +114,7 @@ void kgp_draft_syntax(KgpDraft *draft, const KgpSyntax *syntax, uint32_t head, u
             }
 }
 
-void kgp_draft_governors(KgpDraft *draft, const KgpSyntax *syntax, uint32_t mention, uint64_t tag)
+void kgp_draft_governors(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t mention, uint64_t tag)
 {
     uint32_t chain[MAX_DEPTH], depth = syntax->nodes.count ? climb(syntax, mention, chain) : 0;
     uint64_t path = tag;

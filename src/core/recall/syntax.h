@@ -2,7 +2,7 @@
 #ifndef KGP_SYNTAX_H
 #define KGP_SYNTAX_H
 
-#include "core/recall/features.h"
+#include "core/recall/draft.h"
 #include "core/recall/reading.h"
 
 typedef struct KgpNode {
@@ -25,8 +25,8 @@ typedef struct KgpSyntax {
 
 void kgp_syntax_fill(KgpSyntax *syntax, const KgpLinkedDocument *document);
 /* For two mentions in one sentence: the lemmas and tags between them, and the dependency path. */
-void kgp_draft_syntax(KgpDraft *draft, const KgpSyntax *syntax, uint32_t head, uint32_t tail);
+void kgp_draft_syntax(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t head, uint32_t tail);
 /* For one mention: the words that it hangs from. */
-void kgp_draft_governors(KgpDraft *draft, const KgpSyntax *syntax, uint32_t mention, uint64_t tag);
+void kgp_draft_governors(KgpFeatureDraft *draft, const KgpSyntax *syntax, uint32_t mention, uint64_t tag);
 
 #endif

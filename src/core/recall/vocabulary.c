@@ -1,6 +1,6 @@
 #include "core/recall/vocabulary.h"
 
-#include "core/recall/features.h"
+#include "core/recall/draft.h"
 
 #define PREFIX_CHARACTERS 5
 
@@ -9,12 +9,13 @@ KgpVocabulary kgp_vocabulary(KgpPool *pool)
     return (KgpVocabulary){.pool = pool, .lexicon = kgp_lexicon(pool), .latest = kgp_sparse(pool)};
 }
 
-size_t kgp_skip_characters(KgpText text, size_t from, size_t characters)
+static KgpText prefix_of(KgpText word)
 {
-    for (; characters > 0 && from < text.length; characters--)
-        while (++from < text.length && (text.bytes[from] & 0xC0) == 0x80)
+    size_t end = 0;
+    for (int characters = 0; characters < PREFIX_CHARACTERS && end < word.length; characters++)
+        while (++end < word.length && (word.bytes[end] & 0xC0) == 0x80)
             ;
-    return from;
+    return (KgpText){word.bytes, end};
 }
 
 static KgpWord describe(const KgpVocabulary *vocabulary, KgpToken token)
@@ -22,8 +23,7 @@ static KgpWord describe(const KgpVocabulary *vocabulary, KgpToken token)
     const KgpLexicon *lexicon = &vocabulary->lexicon;
     KgpText spelling = kgp_vocabulary_spelling(vocabulary, token);
     KgpWord word = {.stem = kgp_text_hash(kgp_dictionary_key(&lexicon->terms, kgp_token_term(lexicon, token))),
-                    .prefix =
-                        kgp_text_hash((KgpText){spelling.bytes, kgp_skip_characters(spelling, 0, PREFIX_CHARACTERS)}),
+                    .prefix = kgp_text_hash(prefix_of(spelling)) >> 2,
                     .stop = kgp_token_is_stop(lexicon, token),
                     .number = true};
     for (size_t i = 0; i < spelling.length; i++)
@@ -31,15 +31,35 @@ static KgpWord describe(const KgpVocabulary *vocabulary, KgpToken token)
     return word;
 }
 
-KgpSparseRow kgp_vocabulary_read(KgpVocabulary *vocabulary, KgpStemmer stemmer, KgpText text)
+static void describe_new_words(KgpVocabulary *vocabulary)
 {
-    kgp_sparse_clear(&vocabulary->latest);
-    kgp_lexicon_learn(&vocabulary->lexicon, stemmer, text, &vocabulary->latest);
     while (vocabulary->words.count < vocabulary->lexicon.term_of.count) {
         KGP_PUSH(vocabulary->pool, vocabulary->words, describe(vocabulary, (KgpToken)vocabulary->words.count));
         kgp_poll_at(vocabulary->words.count);
     }
+}
+
+KgpSparseRow kgp_vocabulary_read(KgpVocabulary *vocabulary, KgpStemmer stemmer, KgpText text)
+{
+    kgp_sparse_clear(&vocabulary->latest);
+    kgp_lexicon_learn(&vocabulary->lexicon, stemmer, text, &vocabulary->latest);
+    describe_new_words(vocabulary);
     return kgp_sparse_row(&vocabulary->latest, 0);
+}
+
+const KgpSparse *kgp_vocabulary_read_all(KgpVocabulary *vocabulary, KgpStemmer stemmer, const KgpStrings *texts,
+                                         int threads)
+{
+    kgp_sparse_clear(&vocabulary->latest);
+    kgp_lexicon_learn_all(&vocabulary->lexicon, stemmer, texts, threads, &vocabulary->latest);
+    describe_new_words(vocabulary);
+    return &vocabulary->latest;
+}
+
+void kgp_archive_vocabulary(const KgpArchive *archive, KgpVocabulary *vocabulary)
+{
+    kgp_archive_lexicon(archive, &vocabulary->lexicon);
+    describe_new_words(vocabulary);
 }
 
 uint64_t kgp_phrase_symbol(const KgpVocabulary *vocabulary, const KgpToken *tokens, size_t count)

@@ -11,8 +11,8 @@
 
 typedef struct KgpWord {
     uint64_t stem;
-    uint64_t prefix; /* its first five characters, which join more forms than a stemmer does */
-    bool stop, number;
+    uint64_t prefix : 62; /* its first five characters, which join more forms than a stemmer does */
+    bool stop : 1, number : 1;
 } KgpWord;
 
 typedef struct KgpVocabulary {
@@ -25,6 +25,10 @@ typedef struct KgpVocabulary {
 KgpVocabulary kgp_vocabulary(KgpPool *pool);
 /* The text's tokens, valid until the next call. */
 KgpSparseRow kgp_vocabulary_read(KgpVocabulary *vocabulary, KgpStemmer stemmer, KgpText text);
+/* The same for many texts, with a row for each. */
+const KgpSparse *kgp_vocabulary_read_all(KgpVocabulary *vocabulary, KgpStemmer stemmer, const KgpStrings *texts,
+                                         int threads);
+void kgp_archive_vocabulary(const KgpArchive *archive, KgpVocabulary *vocabulary);
 
 static inline const KgpWord *kgp_vocabulary_word(const KgpVocabulary *vocabulary, KgpToken token)
 {
@@ -44,8 +48,5 @@ static inline uint64_t kgp_word_pattern(const KgpWord *word)
 
 /* The same for all spellings of a phrase, in any vocabulary. */
 uint64_t kgp_phrase_symbol(const KgpVocabulary *vocabulary, const KgpToken *tokens, size_t count);
-
-/* The byte that lies a number of characters after another, or the text's length. */
-size_t kgp_skip_characters(KgpText text, size_t from, size_t characters);
 
 #endif

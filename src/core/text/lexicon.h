@@ -25,9 +25,23 @@ typedef struct KgpStemmer {
     void *state;
 } KgpStemmer;
 
+/* A word of up to twelve bytes, padded with zeros. */
+typedef struct KgpShortWord {
+    uint64_t start;
+    uint32_t rest;
+    uint32_t id;
+} KgpShortWord;
+
 typedef struct KgpLexicon {
     KgpDictionary words, terms;
     KgpIds term_of; /* by word: twice its term, plus one for a stop word */
+    /*
+     * A hash table that finds a short word in one cache line, where the dictionary takes three. It is used while it
+     * covers all the words, so not in a lexicon that was loaded.
+     */
+    KgpShortWord *short_words;
+    size_t slot_mask;
+    uint32_t covered;
 } KgpLexicon;
 
 KgpLexicon kgp_lexicon(KgpPool *pool);
@@ -35,6 +49,10 @@ void kgp_archive_lexicon(const KgpArchive *archive, KgpLexicon *lexicon);
 
 /* Adds a row to the corpus, and the text's new words to the lexicon. Each distinct word is stemmed once. */
 void kgp_lexicon_learn(KgpLexicon *lexicon, KgpStemmer stemmer, KgpText text, KgpSparse *corpus);
+
+/* The same as learning the texts one after another. */
+void kgp_lexicon_learn_all(KgpLexicon *lexicon, KgpStemmer stemmer, const KgpStrings *texts, int threads,
+                           KgpSparse *corpus);
 
 /*
  * Adds a row to the corpus and leaves the lexicon alone. A word that it lacks gets an id past its words that still

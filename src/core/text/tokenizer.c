@@ -4,22 +4,19 @@
 
 #include "core/base/sort.h"
 
-typedef enum Kind { OTHER, LETTER, UPPER, MARK, INVISIBLE, SINGLE, SPACE, PAUSE, STOP, BREAK } Kind;
+typedef enum Kind { OTHER, LETTER, UPPER, SINGLE, MARK, INVISIBLE, SPACE, PAUSE, STOP, BREAK } Kind;
 
-static Kind ascii_kind(unsigned char c)
-{
-    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
-        return LETTER;
-    if (c == ' ' || c == '\t')
-        return SPACE;
-    if (c >= 'A' && c <= 'Z')
-        return UPPER;
-    if (c == '.' || c == '!' || c == '?')
-        return STOP;
-    if (c == '\n' || c == '\r')
-        return BREAK;
-    return c == ',' || c == ';' || c == ':' || c == '(' || c == ')' || c == '[' || c == ']' ? PAUSE : OTHER;
-}
+/* clang-format off */
+static const uint8_t ascii_kinds[0x80] = {
+    ['a' ... 'z'] = LETTER, ['0' ... '9'] = LETTER, ['A' ... 'Z'] = UPPER,
+    [' '] = SPACE, ['\t'] = SPACE, ['\n'] = BREAK, ['\r'] = BREAK,
+    ['.'] = STOP, ['!'] = STOP, ['?'] = STOP,
+    [','] = PAUSE, [';'] = PAUSE, [':'] = PAUSE, ['('] = PAUSE, [')'] = PAUSE, ['['] = PAUSE, [']'] = PAUSE,
+};
+/* clang-format on */
+
+typedef uint8_t Bytes __attribute__((vector_size(KGP_PADDED_WORD_BYTES)));
+typedef uint64_t Halves __attribute__((vector_size(KGP_PADDED_WORD_BYTES)));
 
 /* Thai, Lao, Myanmar, Khmer, kana and Han. */
 static bool is_unspaced(int32_t c)
@@ -70,19 +67,21 @@ static Kind unicode_kind(int32_t c)
     }
 }
 
+static Kind decode_kind(KgpText text, size_t at, size_t *size)
+{
+    int32_t c;
+    utf8proc_ssize_t read =
+        utf8proc_iterate((const uint8_t *)text.bytes + at, (utf8proc_ssize_t)(text.length - at), &c);
+    *size = (size_t)KGP_MAX(read, 1);
+    return read < 0 ? OTHER : unicode_kind(c);
+}
+
 /* The kind of the character at a byte, and its size. */
 static inline Kind kind_at(KgpText text, size_t at, size_t *size)
 {
-    const uint8_t *bytes = (const uint8_t *)text.bytes + at;
+    uint8_t byte = (uint8_t)text.bytes[at];
     *size = 1;
-    if (*bytes < 0x80)
-        return ascii_kind(*bytes);
-    int32_t c;
-    utf8proc_ssize_t read = utf8proc_iterate(bytes, (utf8proc_ssize_t)(text.length - at), &c);
-    if (read < 0)
-        return OTHER;
-    *size = (size_t)read;
-    return unicode_kind(c);
+    return __builtin_expect(byte < 0x80, true) ? ascii_kinds[byte] : decode_kind(text, at, size);
 }
 
 void kgp_check_text_size(KgpText text)
@@ -99,22 +98,57 @@ void kgp_tokenizer_start(KgpTokenizer *tokenizer, KgpText text)
 }
 
 /* Moves to the first character of the next word and returns its kind, or OTHER at the end of the text. */
-static Kind skip_gap(KgpTokenizer *tokenizer, size_t *size)
+static inline Kind skip_gap(KgpTokenizer *tokenizer)
 {
-    bool stopped = false;
-    tokenizer->shape = tokenizer->end == 0 ? KGP_AFTER_SENTENCE : 0;
-    for (tokenizer->start = tokenizer->end; tokenizer->start < tokenizer->text.length; tokenizer->start += *size) {
-        Kind kind = kind_at(tokenizer->text, tokenizer->start, size);
-        if (kind == LETTER || kind == UPPER || kind == SINGLE)
-            return kind;
+    const KgpText text = tokenizer->text;
+    unsigned shape = tokenizer->end == 0 ? KGP_AFTER_SENTENCE : 0, stopped = 0;
+    size_t at = tokenizer->end, size;
+    Kind found = OTHER;
+    for (at += at < text.length && text.bytes[at] == ' '; at < text.length; at += size) {
+        Kind kind = kind_at(text, at, &size);
+        if (kind >= LETTER && kind <= SINGLE) {
+            found = kind;
+            break;
+        }
         stopped |= kind == STOP;
-        if (kind == BREAK || (kind == SPACE && stopped))
-            tokenizer->shape |= KGP_AFTER_SENTENCE;
-        else if (kind == PAUSE)
-            tokenizer->shape |= KGP_AFTER_PAUSE;
-        kgp_poll_at(tokenizer->start);
+        shape |=
+            ((kind == BREAK) | ((kind == SPACE) & stopped)) * KGP_AFTER_SENTENCE | (kind == PAUSE) * KGP_AFTER_PAUSE;
+        kgp_poll_at(at);
     }
-    return OTHER;
+    tokenizer->start = at;
+    tokenizer->shape = shape;
+    return found;
+}
+
+/*
+ * Takes a short ASCII word in one step, which is nearly every word of an English text. Going byte by byte would
+ * mispredict the end of each. Returns false for any other word.
+ */
+static inline bool scan_short_word(KgpTokenizer *tokenizer)
+{
+    if (tokenizer->text.length - tokenizer->start < sizeof(Bytes))
+        return false;
+    const char *first = tokenizer->text.bytes + tokenizer->start;
+    Bytes bytes;
+    memcpy(&bytes, first, sizeof bytes);
+    const Bytes lowered = bytes | 0x20; /* digits have that bit already */
+    const Halves outside = ~(Halves)((lowered - 'a' < 26) | (bytes - '0' < 10));
+    /* The word is the bits below the lowest one that lies outside. */
+    const uint64_t goes_on = -(uint64_t)(outside[0] == 0);
+    const Halves inside = {~outside[0] & (outside[0] - 1), ~outside[1] & (outside[1] - 1) & goes_on};
+    const uint64_t ending = outside[0] | (outside[1] & goes_on);
+    if (ending == 0)
+        return false;
+    const size_t length = (size_t)__builtin_ctzll(ending) / 8 + (8 & goes_on);
+    if (first[length] & 0x80)
+        return false;
+    const Halves word = (Halves)lowered & inside, capitals = word ^ ((Halves)bytes & inside);
+    memcpy(tokenizer->buffer, &word, sizeof word);
+    tokenizer->shape |= (unsigned)((capitals[0] & 0xFF) != 0) * KGP_CAPITAL |
+                        (unsigned)((capitals[0] >> 8 | capitals[1]) != 0) * KGP_INNER_CAPITAL;
+    tokenizer->end = tokenizer->start + length;
+    tokenizer->word = (KgpText){(const char *)tokenizer->buffer, length};
+    return true;
 }
 
 /* Moves end past the word, copying it in lower case as it goes. Returns whether it is all ASCII. */
@@ -133,7 +167,7 @@ static bool scan_word(KgpTokenizer *tokenizer, bool single)
             tokenizer->shape |= at == tokenizer->start ? KGP_CAPITAL : KGP_INNER_CAPITAL;
         ascii &= size == 1;
         if (at - tokenizer->start < KGP_MAX_WORD_BYTES)
-            lowered[at - tokenizer->start] = (char)(text.bytes[at] | 0x20); /* digits have that bit already */
+            lowered[at - tokenizer->start] = (char)(text.bytes[at] | 0x20);
         else
             kgp_poll_at(at);
     }
@@ -156,20 +190,25 @@ static size_t normalize(KgpTokenizer *tokenizer, size_t length)
     return (size_t)KGP_MAX(count, 0);
 }
 
+/* False for the few letters that are invisible, and normalise to nothing. */
+static __attribute__((noinline)) bool scan_any_word(KgpTokenizer *tokenizer, bool single)
+{
+    bool ascii = scan_word(tokenizer, single);
+    size_t length = KGP_MIN(tokenizer->end - tokenizer->start, KGP_MAX_WORD_BYTES);
+    if (!ascii)
+        length = normalize(tokenizer, length);
+    if (length < KGP_PADDED_WORD_BYTES)
+        memset((char *)tokenizer->buffer + length, 0, KGP_PADDED_WORD_BYTES);
+    tokenizer->word = (KgpText){(const char *)tokenizer->buffer, length};
+    return length > 0;
+}
+
 bool kgp_tokenizer_next(KgpTokenizer *tokenizer)
 {
-    size_t size, length = 0;
-    while (length == 0) { /* a few letters are invisible, and normalise to nothing */
-        Kind first = skip_gap(tokenizer, &size);
-        if (first == OTHER)
-            return false;
-        bool ascii = scan_word(tokenizer, first == SINGLE);
-        length = KGP_MIN(tokenizer->end - tokenizer->start, KGP_MAX_WORD_BYTES);
-        if (!ascii)
-            length = normalize(tokenizer, length);
-    }
-    tokenizer->word = (KgpText){(const char *)tokenizer->buffer, length};
-    return true;
+    for (Kind first; (first = skip_gap(tokenizer)) != OTHER;)
+        if (scan_short_word(tokenizer) || scan_any_word(tokenizer, first == SINGLE))
+            return true;
+    return false;
 }
 
 void kgp_word_spans(KgpPool *pool, KgpText text, KgpKeys *spans)

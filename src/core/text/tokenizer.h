@@ -9,7 +9,8 @@
 #include "core/base/strings.h"
 
 #define KGP_MAX_TEXT_BYTES ((size_t)64 << 20)
-#define KGP_MAX_WORD_BYTES 128 /* a longer word keeps its span, and is known by its start */
+#define KGP_MAX_WORD_BYTES 128   /* a longer word keeps its span, and is known by its start */
+#define KGP_PADDED_WORD_BYTES 16 /* a shorter word is followed by zeros up to here */
 
 /* How a word was written, and what stood between it and the one before. */
 enum {

@@ -23,7 +23,7 @@ struct KgpAnnotations {
     KgpPool *pool;
     KgpDictionary texts;
     Notes mentions, tokens;
-    KGP_LIST(KgpMention) own_mentions; /* of the document in hand */
+    KGP_LIST(KgpEntityMention) own_mentions; /* of the document in hand */
     KGP_LIST(KgpParsed) own_tokens;
 };
 
@@ -133,7 +133,7 @@ void kgp_annotate(KgpAnnotations *annotations, int position, KgpLinkedDocument *
     annotations->own_mentions.count = annotations->own_tokens.count = 0;
     for (const Note *note; (note = next_note(mentions, position));)
         KGP_PUSH(annotations->pool, annotations->own_mentions,
-                 (KgpMention){note->span, label(mentions, note, 0), label(mentions, note, 1)});
+                 (KgpEntityMention){note->span, label(mentions, note, 0), label(mentions, note, 1)});
     for (const Note *note; (note = next_note(tokens, position));)
         KGP_PUSH(annotations->pool, annotations->own_tokens,
                  (KgpParsed){note->span, note->parent_start, label(tokens, note, 0), label(tokens, note, 1),

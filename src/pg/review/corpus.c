@@ -3,6 +3,7 @@
 #include "core/recall/documents.h"
 #include "pg/base/cache.h"
 #include "pg/review/annotations.h"
+#include "pg/review/arrays.h"
 #include "pg/review/corpus.h"
 
 #define DOCUMENTS_BETWEEN_REPORTS 256
@@ -11,6 +12,7 @@ typedef struct Loader {
     const KgpSession *session;
     KgpStemmer stemmer;
     KgpItems *items;
+    KgpStack *stack;             /* for documents */
     KgpAnnotations *annotations; /* for pairs */
     int64 done;
 } Loader;
@@ -44,7 +46,7 @@ static void read_document(void *context, const KgpValue *row)
         kgp_annotate(loader->annotations, DatumGetInt32(row[0].datum), &document);
         kgp_pairs_add(loader->items, loader->stemmer, &document);
     } else {
-        kgp_documents_add(loader->items, loader->stemmer, document.key, document.body);
+        kgp_documents_add(loader->stack, document.key, document.body);
     }
     if (++loader->done % DOCUMENTS_BETWEEN_REPORTS == 0)
         kgp_progress("indexing", (double)loader->done / Max(loader->session->documents, 1));
@@ -53,6 +55,7 @@ static void read_document(void *context, const KgpValue *row)
 static void prepare_pairs(Loader *loader, KgpCorpus *corpus, KgpPool *scratch)
 {
     const KgpSession *session = loader->session;
+    kgp_pairs_start(loader->items, session->threads);
     for (int role = 0; role < KGP_ROLES; role++) {
         KgpValues types = kgp_array_elements(session->types[role]);
         for (int i = 0; i < types.count; i++)
@@ -65,11 +68,10 @@ static void prepare_pairs(Loader *loader, KgpCorpus *corpus, KgpPool *scratch)
     corpus->passages_outside = counts.all;
 }
 
-static void load(KgpCorpus *corpus, const KgpKeywords *keywords, KgpPool *pool)
+static void read_documents(KgpCorpus *corpus, const KgpKeywords *keywords)
 {
     const KgpSession *session = keywords->session;
-    KgpPool *scratch = kgp_pool_create(pool);
-    corpus->items = (session->of_pairs ? kgp_pairs_start : kgp_documents_start)(pool, &session->recipe);
+    KgpPool *scratch = kgp_pool_create(corpus->items->pool);
     Loader loader = {session, keywords->stemmer, corpus->items};
     if (session->recipe.strategy == KGP_KEYWORD_POOL) {
         KgpStrings in_force = {scratch};
@@ -81,12 +83,17 @@ static void load(KgpCorpus *corpus, const KgpKeywords *keywords, KgpPool *pool)
     corpus->passages_outside = session->documents;
     if (session->of_pairs)
         prepare_pairs(&loader, corpus, scratch);
+    else
+        loader.stack = kgp_documents_start(corpus->items, loader.stemmer, session->threads);
 
     const char *sql = "SELECT position, doc_id, body FROM @.review_documents WHERE session_id = $1 ORDER BY position";
     kgp_query_without("enable_sort", kgp_session_query(session, sql, KGP_NO_VALUES, "itT"), read_document, &loader);
     kgp_require(loader.done == session->documents, "documents");
     kgp_pool_destroy(scratch);
-    (session->of_pairs ? kgp_pairs_finish : kgp_documents_finish)(corpus->items, session->threads);
+    if (session->of_pairs)
+        kgp_pairs_finish(corpus->items);
+    else
+        kgp_documents_finish(loader.stack);
     corpus->passages = (int64)(session->of_pairs ? corpus->items->pairs->occurrences.count : corpus->items->count);
     corpus->passages_outside -= corpus->passages;
 }
@@ -104,24 +111,39 @@ static pg_uuid_t version_of(const KgpKeywords *keywords)
     return version;
 }
 
-KgpCorpus *kgp_corpus_get(KgpKeywords *keywords)
+static KgpCorpus *find_or_make(KgpKeywords *keywords, bool may_be_stored)
 {
     const KgpSession *session = keywords->session;
     pg_uuid_t version = version_of(keywords);
     KgpCached *cached = kgp_cache_get(session->table, session->name.name, &version);
     if (!cached->value) {
-        ErrorContextCallback hint;
-        kgp_push_hints(&hint, session);
         cached->changing = true;
         KgpCorpus *corpus = KGP_NEW(cached->pool, KgpCorpus, 1);
-        *corpus = (KgpCorpus){.version = version, .cached = cached};
-        load(corpus, keywords, cached->pool);
+        *corpus = (KgpCorpus){version, (session->of_pairs ? kgp_pairs : kgp_documents)(cached->pool, &session->recipe),
+                              session->passages, session->passages_outside, .cached = cached};
+        if (!may_be_stored || !kgp_load_items(session, corpus->items)) {
+            ErrorContextCallback hint;
+            kgp_push_hints(&hint, session);
+            read_documents(corpus, keywords);
+            kgp_pop_hints(&hint);
+        }
         cached->value = corpus;
         cached->changing = false;
-        kgp_pop_hints(&hint);
     }
     KgpCorpus *corpus = cached->value;
     kgp_require((corpus->items->pairs != NULL) == session->of_pairs, "sessions");
+    return corpus;
+}
+
+KgpCorpus *kgp_corpus_get(KgpKeywords *keywords)
+{
+    return find_or_make(keywords, true);
+}
+
+KgpCorpus *kgp_corpus_renew(KgpKeywords *keywords)
+{
+    KgpCorpus *corpus = find_or_make(keywords, false);
+    kgp_store_items(keywords->session, corpus->items);
     return corpus;
 }
 

@@ -14,6 +14,8 @@ typedef struct KgpCorpus {
 
 /* It lasts as long as the current memory context. */
 KgpCorpus *kgp_corpus_get(KgpKeywords *keywords);
+/* The same for a writer who has changed the documents and given the session a new corpus id. */
+KgpCorpus *kgp_corpus_renew(KgpKeywords *keywords);
 const KgpRetrieval *kgp_corpus_retrieval(KgpCorpus *corpus, KgpKeywords *keywords, KgpPool *scratch);
 
 /* From push to pop, the core's failures get hints that fit a review. An error pops them too. */

@@ -2,8 +2,10 @@
 #include "pg/base/server.h"
 
 #include "executor/tuptable.h"
+#include "port/pg_crc32c.h"
 #include "utils/tuplestore.h"
 
+#include "core/base/sort.h"
 #include "pg/base/source.h"
 #include "pg/review/intake.h"
 
@@ -74,7 +76,10 @@ static void spool_insert(Intake *intake, const char *sql)
 static bool note_document(Intake *intake, KgpText key, KgpText body)
 {
     uint32_t number = kgp_dictionary_add(&intake->known, key);
-    uint64_t hash = kgp_text_hash(body);
+    pg_crc32c checksum;
+    INIT_CRC32C(checksum);
+    COMP_CRC32C(checksum, body.bytes, body.length);
+    uint64_t hash = kgp_pair((uint32_t)body.length, checksum);
     if (number == intake->hashes.count) {
         KGP_PUSH(intake->pool, intake->hashes, hash);
         intake->bytes += (double)body.length;

@@ -46,6 +46,7 @@ static uint32_t read_groups(KgpOptions *options, bool of_pairs)
 
 void kgp_session_read_options(KgpSession *session, KgpOptions *options)
 {
+    static const char *const storings[] = {"if_large", "always", "never", NULL};
     session->recipe.strategy = kgp_option_choice(options, "strategy", KGP_AUTO, kgp_strategy_names);
     session->recipe.without = read_groups(options, session->of_pairs);
     session->recipe.seed = (uint64_t)kgp_option_integer(options, "seed", 0, 0, PG_INT64_MAX);
@@ -55,6 +56,7 @@ void kgp_session_read_options(KgpSession *session, KgpOptions *options)
     session->language = kgp_option_text(options, "language", KGP_DEFAULT_LANGUAGE);
     session->lease_seconds =
         (int)kgp_option_integer(options, "lease_seconds", DEFAULT_LEASE_SECONDS, 1, MAX_LEASE_SECONDS);
+    session->storing = kgp_option_choice(options, "store_features", KGP_STORE_IF_LARGE, storings);
     session->threads = kgp_option_threads(options);
 }
 

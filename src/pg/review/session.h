@@ -23,6 +23,8 @@
 #define KGP_DOCUMENT_BY_KEY(key) \
     "LATERAL (SELECT doc_id, body FROM @.review_documents WHERE session_id = $1 AND doc_id = " key " LIMIT 1)"
 
+typedef enum KgpStoring { KGP_STORE_IF_LARGE, KGP_STORE_ALWAYS, KGP_STORE_NEVER } KgpStoring;
+
 typedef struct KgpSession {
     KgpName name;
     Oid table;
@@ -38,6 +40,7 @@ typedef struct KgpSession {
 
     KgpRecipe recipe;
     const char *language;
+    KgpStoring storing;
     int lease_seconds, threads;
 } KgpSession;
 

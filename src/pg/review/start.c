@@ -50,7 +50,7 @@ static KgpCorpus *publish(KgpSession *session, KgpKeywords *keywords)
 {
     KgpValue version = kgp_uuid_value();
     session->corpus = *DatumGetUUIDP(version.datum);
-    KgpCorpus *corpus = kgp_corpus_get(keywords);
+    KgpCorpus *corpus = kgp_corpus_renew(keywords);
     session->items = (int)corpus->items->count;
     kgp_session_execute(session,
                         "UPDATE @.review_store SET (corpus, edition, items, documents, passages, passages_outside, "
@@ -206,7 +206,7 @@ static bool is_true(FunctionCallInfo fcinfo, int number)
 /* It reads nothing but the id, so that a damaged session can be dropped too. */
 KGP_FUNCTION(kgp_drop_session)
 {
-    static const char *const tables[] = {"log", "passages", "keywords", "tokens", "mentions", "documents"};
+    static const char *const tables[] = {"log", "passages", "keywords", "tokens", "mentions", "documents", "arrays"};
     KgpSession session = {kgp_name_argument(fcinfo, 0, "session"), .writing = true};
     const KgpName name = session.name;
     Oid table = kgp_workspace_table(name.workspace, KGP_REVIEW_TABLE);
