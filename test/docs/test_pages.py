@@ -5,6 +5,7 @@ output. A block without one must give no error or warning. A pgsql block is for 
 """
 
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from support import ROOT, Database
 README = ROOT / "README.md"
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 EXAMPLE = re.compile(r"^```sql\n(?P<sql>(?:.*\n)*?)```\n(?:\n*```text\n(?P<output>(?:.*\n)*?)```\n)?", re.MULTILINE)
+STEM = attrgetter("stem")
 MARK = "END OF EXAMPLE"
 
 
@@ -36,7 +38,7 @@ def run_examples(page: Path, database: Database, prelude: str) -> None:
             assert essence(output) == essence(example["output"]), context
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=STEM)
 def test_examples(page: Path, sample: Database) -> None:
     run_examples(page, sample, "SET search_path = public, kgpredict;\n")
 
@@ -54,7 +56,7 @@ def anchors(page: Path) -> set[str]:
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *PAGES], ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [README, ROOT / "CHANGELOG.md", *PAGES], ids=STEM)
 def test_links(page: Path) -> None:
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / path if path else page
