@@ -9,7 +9,7 @@ files() {
     git ls-files --cached --others --exclude-standard "$@"
 }
 
-need_packages git clang-format clang-tidy shellcheck mypy postgresql-@-plpgsql-check
+need_packages git clang-format clang-tidy shellcheck mypy python3-pytest python3-psycopg postgresql-@-plpgsql-check
 cores=$(getconf _NPROCESSORS_ONLN)
 
 echo "== clang-format"

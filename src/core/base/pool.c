@@ -5,6 +5,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* Without these, a sanitizer would miss a read or write in the padding after a block. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 #define ALIGNMENT 64
 #define MEGABYTE ((size_t)1 << 20)
 /* From this size a block is mapped: it comes zeroed, can use huge pages, and goes back to the system when freed. */
@@ -63,6 +71,7 @@ static void release(Block *block)
     UNLINK(block);
     block->root->bytes -= block->size;
     pthread_mutex_unlock(&lock);
+    ASAN_UNPOISON_MEMORY_REGION((char *)block->base + block->size - ALIGNMENT, ALIGNMENT);
     if (block->size >= MAPPED_SIZE)
         munmap(block->base, block->size);
     else
@@ -128,6 +137,7 @@ void *kgp_allocate(KgpPool *pool, size_t count, size_t size)
 
     char *memory = base + sizeof(Block);
     memory += -(uintptr_t)memory % ALIGNMENT;
+    ASAN_POISON_MEMORY_REGION(memory + count * size, base + total - (memory + count * size));
     Block *block = (Block *)memory - 1;
     *block = (Block){.root = pool->root, .base = base, .size = total};
     pthread_mutex_lock(&lock);
