@@ -1,4 +1,4 @@
--- Predicting the triples of an entity that is known only by its text.
+-- Predicting the triples of an entity that is known only by its text, and those that a known one lacks.
 
 CREATE FUNCTION predict_triples(model text, body text, k integer DEFAULT 10, label text DEFAULT NULL,
                                 relation text DEFAULT NULL, direction text DEFAULT NULL,
@@ -6,6 +6,14 @@ CREATE FUNCTION predict_triples(model text, body text, k integer DEFAULT 10, lab
 RETURNS TABLE (rank integer, direction text, relation text, other text, label text, probability real, evidence text)
 AS 'MODULE_PATHNAME', 'kgp_predict_triples' LANGUAGE c STABLE PARALLEL RESTRICTED COST 20000 ROWS 10;
 COMMENT ON FUNCTION predict_triples IS 'the likeliest triples of the entity that a text describes';
+
+CREATE FUNCTION complete_entity(model text, entity text, k integer DEFAULT 10, body text DEFAULT NULL,
+                                relation text DEFAULT NULL, direction text DEFAULT NULL,
+                                min_probability double precision DEFAULT NULL)
+RETURNS TABLE (rank integer, direction text, relation text, other text, label text, probability real, evidence text,
+               head text, tail text)
+AS 'MODULE_PATHNAME', 'kgp_complete_entity' LANGUAGE c STABLE PARALLEL RESTRICTED COST 20000 ROWS 10;
+COMMENT ON FUNCTION complete_entity IS 'the likeliest triples that a known entity lacks, with or without a new text about it';
 
 CREATE FUNCTION classify_novelty(model text, body text, label text DEFAULT NULL, OUT is_novel boolean,
                                  OUT probability real, OUT best_match text, OUT similarity real, OUT match_label text)
@@ -21,7 +29,7 @@ COMMENT ON FUNCTION train_novelty IS 'improves classify_novelty from examples, w
 CREATE FUNCTION propose(model text, documents text, options jsonb DEFAULT '{}', OUT documents bigint, OUT new bigint,
                         OUT known bigint, OUT too_little_text bigint, OUT triples bigint, OUT seconds real)
 AS 'MODULE_PATHNAME', 'kgp_propose' LANGUAGE c COST 1000000;
-COMMENT ON FUNCTION propose IS 'gives each document a verdict and, if it is new, triples; see proposed_triples';
+COMMENT ON FUNCTION propose IS 'gives each document a verdict, and its new or known entity triples; see proposed_triples';
 
 CREATE FUNCTION judge_triple(model text, head text, relation text, tail text, accepted boolean,
                              reviewer text DEFAULT NULL) RETURNS boolean

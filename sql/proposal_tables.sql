@@ -40,6 +40,8 @@ CREATE TABLE @.triple_judgement_store (
     judged_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX ON @.triple_judgement_store (model, triple_key, id);
+CREATE INDEX ON @.triple_judgement_store USING hash (head) WHERE NOT accepted;
+CREATE INDEX ON @.triple_judgement_store USING hash (tail) WHERE NOT accepted;
 COMMENT ON TABLE @.triple_judgement_store IS 'every call of judge_triple; the latest for a triple counts';
 
 CREATE VIEW @.document_verdicts AS

@@ -82,3 +82,27 @@ TEST(rates_count_outcomes_and_fall_back_on_the_prior)
     CHECK_NEAR(kgp_rate(kgp_rates_row(&rates, 99), 3, 0, 2), 0, 1e-6);
     CHECK_NEAR(kgp_rate(kgp_rates_row(&rates, 98), 4, 0.5F, 2), 0.5, 1e-6);
 }
+
+/* Of the true examples, four in ten are marked. The others remain, with the false ones, as what is left to find. */
+TEST(calibration_sees_through_unmarked_examples)
+{
+    KgpExamples examples = {pool, 1};
+    double left[2] = {0}, true_and_left[2] = {0};
+    const float chances[] = {0.2F, 0.6F, 0.995F};
+    for (int i = 0; i < 60000; i++) {
+        const bool is_true = kgp_random_unit(random) < chances[i % 3];
+        const bool marked = is_true && kgp_random_unit(random) < 0.4F;
+        const float logit = kgp_logit(0.4F * chances[i % 3], 0);
+        kgp_examples_add(&examples, &logit, (KgpExample){logit, 1, marked});
+        if (i % 3 < 2 && !marked) {
+            left[i % 3]++;
+            true_and_left[i % 3] += is_true;
+        }
+    }
+    KgpCalibration calibration = {.ceiling = kgp_find_ceiling(pool, &examples, 0.47F)};
+    kgp_calibrate(&examples, calibration.line);
+    CHECK_NEAR(calibration.ceiling, 0.4, 0.06);
+    for (int i = 0; i < 2; i++)
+        CHECK_NEAR(kgp_calibrated(&calibration, kgp_logit(0.4F * chances[i], 0)), true_and_left[i] / left[i], 0.1);
+    CHECK_NEAR(kgp_calibrated(&(KgpCalibration){{1, 0}, 1}, 0.7F), kgp_sigmoid(0.7F), 1e-6);
+}

@@ -43,3 +43,13 @@ uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number)
 {
     return kgp_dictionary_find(&model->inputs.entities, key(model->pool, kind, number));
 }
+
+KgpCase world_predict(KgpPool *pool, const KgpModel *model, KgpText text, size_t k, KgpRoleFilter filter)
+{
+    KgpSparse tokens = kgp_sparse(pool);
+    kgp_lexicon_read(&model->inputs.lexicon, NO_STEMMER, text, &tokens);
+    KgpSparseRow row = kgp_sparse_row(&tokens, 0);
+    KgpCase item = {{row, {row.ids, .count = 1}}, text, {k, filter}, model->has_predictor ? 0 : NAN};
+    kgp_model_predict(pool, model, &item, 1, 1);
+    return item;
+}

@@ -2,8 +2,9 @@
 #ifndef KGP_WORLD_H
 #define KGP_WORLD_H
 
-#include "core/model/model.h"
+#include "core/model/prediction.h"
 
+#define NO_STEMMER ((KgpStemmer){NULL})
 #define WORLD_GROUPS 6
 
 /*
@@ -13,5 +14,7 @@
 KgpModel *world_model(KgpPool *pool, KgpRandom *random, const KgpMethod *method, uint32_t items);
 KgpText world_text(KgpPool *pool, KgpRandom *random, uint32_t item);
 uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number);
+/* With the text's first word as the label. */
+KgpCase world_predict(KgpPool *pool, const KgpModel *model, KgpText text, size_t k, KgpRoleFilter filter);
 
 #endif

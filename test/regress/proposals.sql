@@ -13,7 +13,7 @@ INSERT INTO inbox VALUES
     (2, 'Dusk is a musical made by Elm Yard. It tells of a singer and a bell.', NULL, NULL),
     (3, (SELECT body FROM films.documents WHERE entity = 'film7'), NULL, NULL),
     (4, NULL, NULL, NULL), (5, '?!', NULL, NULL), (5, '?!', NULL, NULL),
-    (6, 'A thriller that the user has filed under a known key.', NULL, 'film9');
+    (6, 'A western that the user has filed under a known key.', NULL, 'film9');
 CREATE TEMP VIEW run AS SELECT documents, new, known, too_little_text, triples FROM propose('films.m', 'inbox', '{"k": 3}');
 CREATE TEMP VIEW proposals AS
 SELECT doc_id, head, relation, tail, head_label, accepted, nullif(reviewer, judged_by) AS reviewer

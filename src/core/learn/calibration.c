@@ -1,5 +1,11 @@
 #include "core/learn/calibration.h"
 
+#include "core/numeric/topk.h"
+
+#define LIKELIEST_SHARE 100
+#define LEAST_LIKELIEST 30
+#define CEILING_PRIOR 30.0F /* examples */
+#define LEAST_OF_USUAL 0.75F
 #define PRIOR_STRENGTH 4.0
 #define STEPS 30
 #define LEAST_SLOPE 0.1
@@ -36,4 +42,17 @@ void kgp_calibrate(const KgpExamples *examples, float line[2])
     }
     line[0] = (float)slope;
     line[1] = (float)shift;
+}
+
+float kgp_find_ceiling(KgpPool *pool, const KgpExamples *examples, float usual)
+{
+    KgpTopK top = kgp_topk(pool, KGP_MAX(examples->rows.count / LIKELIEST_SHARE, LEAST_LIKELIEST));
+    for (size_t i = 0; i < examples->rows.count; i++)
+        kgp_topk_offer(&top, i, examples->rows.items[i].offset);
+    float marked = usual * CEILING_PRIOR;
+    for (size_t i = 0; i < top.best.count; i++)
+        marked += examples->rows.items[top.best.items[i].id].positive;
+    kgp_free(top.best.items);
+    /* A low rate may as well mean that no example can be told for sure. */
+    return fmaxf(marked / ((float)top.best.count + CEILING_PRIOR), LEAST_OF_USUAL * usual);
 }

@@ -4,6 +4,8 @@
 #include "core/embed/graph_training.h"
 #include "core/graph/splice.h"
 #include "core/numeric/kernels.h"
+#include "core/predict/completion_features.h"
+#include "core/predict/completion_fit.h"
 
 #define DOCUMENTS_AT_ONCE 64
 
@@ -68,12 +70,24 @@ static void train_vectors(KgpModel *model, KgpStage stage)
 /* The folds come first, so that their memory is free again before the final model takes its own. */
 static void train_with_predictor(KgpModel *model)
 {
-    model->rankers = kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings, (KgpStage){0, 0.78},
-                                     &model->held_out);
+    KgpFitted fitted =
+        kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings, (KgpStage){0, 0.78});
+    model->rankers = fitted.rankers;
+    model->completer = fitted.completer;
+    model->held_out = fitted.held_out;
     model->novelty = kgp_fit_novelty(model->pool, &model->inputs, &model->settings, (KgpStage){0.78, 0.85});
     train_vectors(model, (KgpStage){0.85, 0.95});
     point_knowledge(model);
     kgp_knowledge_build(model->pool, &model->knowledge, &model->settings, (KgpStage){0.95, 1});
+}
+
+static void train_with_completer(KgpModel *model)
+{
+    model->completer = kgp_fit_graph_completer(model->pool, &model->inputs, &model->graph, &model->settings,
+                                               model->method->train, (KgpStage){0, 0.25});
+    train_vectors(model, (KgpStage){0.25, 1});
+    point_knowledge(model);
+    kgp_knowledge_of_graph(model->pool, &model->knowledge);
 }
 
 void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
@@ -85,12 +99,14 @@ void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
     if (settings->epochs == 0)
         settings->epochs = kgp_default_epochs(&settings->graph, model->inputs.triples.count);
     choose_main_labels(model);
-    if (model->method->embed)
+    if (model->method->embed || model->has_completer)
         index_graph(model);
     model->held_out = (KgpHeldOut){0, {NAN, NAN}, {NAN, NAN}};
     if (model->has_predictor) {
         kgp_inputs_read_names(&model->inputs, stemmer);
         train_with_predictor(model);
+    } else if (model->has_completer) {
+        train_with_completer(model);
     } else {
         train_vectors(model, (KgpStage){0, 1});
     }
@@ -104,8 +120,10 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
         KGP_ARCHIVE_LIST(archive, "graph", "triples", inputs->triples);
         kgp_require(kgp_triples_are_sorted(&inputs->triples, kgp_model_entities(model), kgp_model_relations(model)),
                     "triples");
-        if (archive->load)
+        if (archive->load) {
             index_graph(model);
+            point_knowledge(model);
+        }
     }
     if (sections & KGP_TEXT) {
         kgp_archive_lexicon(archive, &inputs->lexicon);
@@ -115,13 +133,16 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
         kgp_archive_numbering(archive, "document_digests", &inputs->digests);
     if (sections & KGP_PREDICTOR) {
         kgp_archive_texts(archive, inputs);
-        if (archive->load)
-            point_knowledge(model);
         kgp_archive_knowledge(archive, &model->knowledge);
         kgp_archive_rankers(archive, &model->rankers);
         kgp_archive_novelty(archive, &model->novelty);
         if (archive->load)
             kgp_archive_lesson(archive, &model->novelty.lesson);
+    }
+    if ((sections & KGP_COMPLETER) && model->has_completer) {
+        if (!model->has_predictor)
+            kgp_archive_rules(archive, &model->knowledge);
+        kgp_archive_ranker(archive, "completer", &model->completer, KGP_COMPLETION_FEATURES);
     }
 }
 

@@ -29,6 +29,7 @@ typedef enum KgpSection {
     KGP_DOCUMENTS = 8,  /* document_vectors, document_owners */
     KGP_PREDICTOR = 16, /* the texts and names in inputs, knowledge, rankers; needs the graph and the text */
     KGP_DIGESTS = 32,   /* inputs.digests */
+    KGP_COMPLETER = 64, /* completer, and without a predictor its rules; needs the graph and any predictor */
 } KgpSection;
 
 struct KgpModel {
@@ -52,6 +53,8 @@ struct KgpModel {
     KgpRankers rankers;
     KgpNoveltyModel novelty; /* its lesson is stored apart, since it changes without the rest */
     KgpHeldOut held_out;
+    bool has_completer; /* the method auto */
+    KgpRanker completer;
 
     /* For updates. */
     KgpMatrix late_words; /* a vector for each of the lexicon's last terms, which training did not see; may be zero */
@@ -91,7 +94,8 @@ void kgp_model_relabel(KgpModel *model, KgpLabelChanges *changes);
 /* The sections that this model keeps as arrays. */
 static inline unsigned kgp_stored_sections(const KgpModel *model)
 {
-    return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS : 0) | (model->has_predictor ? KGP_PREDICTOR : 0);
+    return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS : 0) |
+           (model->has_predictor ? KGP_PREDICTOR : 0) | (model->has_completer ? KGP_COMPLETER : 0);
 }
 
 static inline uint32_t kgp_model_entities(const KgpModel *model)

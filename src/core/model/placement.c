@@ -17,7 +17,6 @@
 #define MOVING_SHARE 50 /* a known entity moves if one in so many of its facts has changed */
 #define MAX_FACTS 2000  /* of one entity; more are thinned evenly */
 #define AT_ONCE 16      /* entities in one task */
-#define NORM_SAMPLE 256
 
 typedef struct Placing {
     KgpPool *pool;
@@ -60,18 +59,12 @@ static KgpKeys usable_facts(KgpPool *pool, const Placing *placing, uint32_t enti
     return facts;
 }
 
-static float norm_of(const float *vector, size_t count)
-{
-    return sqrtf(kgp_kernels->dot(vector, vector, count));
-}
-
-/* Turns the place of an entity's facts into its new vector, which grows no longer than that place or the old one. */
+/* Turns the place of an entity's facts into its new vector, which keeps the length that it had. */
 static void move_entity(KgpPool *pool, const Placing *placing, uint32_t entity, float *vector)
 {
     const KgpSpace *space = &placing->model->space;
     const size_t stride = space->entities.stride;
     const float *old = kgp_row(&space->entities, entity);
-    const float longest = fmaxf(norm_of(vector, stride), norm_of(old, stride));
     KgpKeys before = usable_facts(pool, placing, entity, true);
     if (before.count == 0)
         return;
@@ -79,7 +72,7 @@ static void move_entity(KgpPool *pool, const Placing *placing, uint32_t entity, 
     kgp_place_entity(pool, space, before.items, before.count, earlier);
     kgp_kernels->add_scaled(vector, -1, earlier, stride);
     kgp_kernels->add_scaled(vector, 1, old, stride);
-    kgp_kernels->scale(vector, fminf(1, longest / (norm_of(vector, stride) + 1e-20F)), stride);
+    kgp_set_length(vector, stride, kgp_length(old, stride));
 }
 
 static void place_some(void *argument, size_t task, int worker)
@@ -161,20 +154,11 @@ static void embed_documents(Placing *placing)
     kgp_check_trained(&update->document_vectors);
 }
 
-static float usual_norm(const KgpMatrix *vectors, uint32_t known)
-{
-    float sum = 0;
-    for (size_t i = 0; i < NORM_SAMPLE; i++)
-        sum += norm_of(kgp_row(vectors, i * known / NORM_SAMPLE), vectors->stride);
-    return sum / NORM_SAMPLE;
-}
-
 /* For the entities that no fact places. A known one keeps its vector. */
 static void start_from_texts(Placing *placing, KgpIds entities)
 {
     const KgpUpdate *update = placing->update;
     KgpMatrix *vectors = &placing->model->space.entities;
-    const float length = usual_norm(vectors, update->change.before.entities);
     embed_documents(placing);
     for (size_t i = 0; i < update->documents.owners.count; i++) {
         uint32_t owner = update->documents.owners.items[i];
@@ -184,10 +168,10 @@ static void start_from_texts(Placing *placing, KgpIds entities)
     for (size_t i = 0; i < entities.count; i++) {
         KgpMatrix own = kgp_rows(vectors, entities.items[i], 1);
         KgpRandom random = kgp_random(placing->model->settings.seed, entities.items[i]);
-        if (norm_of(own.values, own.stride) == 0)
+        if (kgp_length(own.values, own.stride) == 0)
             kgp_matrix_randomize(&own, &random, 1);
         if (entities.items[i] >= update->change.before.entities)
-            kgp_kernels->scale(own.values, length / (norm_of(own.values, own.stride) + 1e-20F), own.stride);
+            kgp_set_length(own.values, own.stride, placing->model->space.usual_norm);
         placing->has_vector[entities.items[i]] = true;
     }
 }

@@ -3,7 +3,11 @@
 #include "core/base/parallel.h"
 #include "core/embed/ranking.h"
 #include "core/numeric/blas.h"
+#include "core/numeric/kernels.h"
+#include "core/predict/completion.h"
 #include "core/predict/explain.h"
+
+#define REPORT_WORTH 2 /* facts, where only the vectors can read it */
 
 typedef struct Work {
     KgpPool *pool;
@@ -36,27 +40,59 @@ static void rank_by_loss(const Work *work, KgpPool *scratch, KgpCase *item)
     keep_facts(work->pool, item, &top, false);
 }
 
-static void run_predictor(const Work *work, KgpPool *scratch, KgpCase *item)
+static void add_evidence(const Work *work, const KgpClues *clues, KgpCase *item)
 {
-    const KgpModel *model = work->model;
-    KgpClues clues;
-    if (!kgp_gather_clues(scratch, &model->knowledge, item->description, &clues))
-        return;
-    KgpTopK top = kgp_predict(&clues, &model->rankers, item->request);
-    keep_facts(work->pool, item, &top, true);
-    if (!item->body.bytes)
-        return;
-    KgpExplainer explainer = {&clues, &model->labels, item->body};
+    KgpExplainer explainer = {clues, &work->model->labels, item->body};
     KgpBytes text = {0};
     for (size_t i = 0; i < item->count; i++) {
         size_t before = text.count;
-        kgp_explain(&explainer, top.best.items[i].id, work->pool, &text);
+        kgp_explain(&explainer, kgp_pair(item->facts[i].role, item->facts[i].other), work->pool, &text);
         item->facts[i].evidence.length = text.count - before;
         kgp_poll();
     }
     /* Only now has the buffer stopped moving. */
     for (size_t i = 0, at = 0; i < item->count; at += item->facts[i++].evidence.length)
         item->facts[i].evidence.bytes = text.items + at;
+}
+
+static void run_predictor(const Work *work, KgpPool *scratch, KgpCase *item)
+{
+    KgpClues clues = kgp_start_clues(scratch, &work->model->knowledge, KGP_NONE);
+    if (!kgp_gather_clues(&clues, item->description))
+        return;
+    KgpTopK top = kgp_predict(&clues, &work->model->rankers, item->request);
+    keep_facts(work->pool, item, &top, true);
+    if (item->body.bytes)
+        add_evidence(work, &clues, item);
+}
+
+/* Without the predictor, a report can only draw the subject's vector toward its own. */
+static const float *subject_vector(KgpPool *pool, const KgpModel *model, const KgpCase *item)
+{
+    const size_t stride = model->space.entities.stride;
+    const float *own = kgp_row(&model->space.entities, item->subject);
+    const float *report = model->has_predictor || item->description.text.count == 0
+                              ? NULL
+                              : kgp_model_embed(pool, model, item->description.text);
+    if (!report)
+        return own;
+    float *vector = KGP_NEW(pool, float, stride);
+    const float share = REPORT_WORTH / (float)(kgp_degree(&model->graph, item->subject) + REPORT_WORTH);
+    kgp_kernels->add_scaled(vector, 1 - share, own, stride);
+    kgp_kernels->add_scaled(vector, share, report, stride);
+    return vector;
+}
+
+static void run_completer(const Work *work, KgpPool *scratch, KgpCase *item)
+{
+    const KgpModel *model = work->model;
+    KgpCompletion completion;
+    kgp_gather_completion(scratch, &model->knowledge, model->has_predictor ? &model->rankers : NULL, item->subject,
+                          item->description.text, subject_vector(scratch, model, item), item->request, &completion);
+    KgpTopK top =
+        kgp_complete(&completion, model->has_completer ? &model->completer : &KGP_UNTRAINED_RANKER, item->request);
+    keep_facts(work->pool, item, &top, model->has_completer);
+    add_evidence(work, &completion.clues, item);
 }
 
 static void solve_case(void *argument, size_t task, int worker)
@@ -72,7 +108,7 @@ static void solve_case(void *argument, size_t task, int worker)
     if (item->request.k == 0)
         return;
     KgpPool *scratch = kgp_pool_create(work->pool);
-    (model->has_predictor ? run_predictor : rank_by_loss)(work, scratch, item);
+    (item->completes ? run_completer : model->has_predictor ? run_predictor : rank_by_loss)(work, scratch, item);
     kgp_pool_destroy(scratch);
 }
 

@@ -1,4 +1,4 @@
-/* Predicts a new entity's facts in the best way that a model has, for one text or for many on all threads. */
+/* Predicts an entity's facts in the best way that a model has, for one text or for many on all threads. */
 #ifndef KGP_PREDICTION_H
 #define KGP_PREDICTION_H
 
@@ -6,8 +6,8 @@
 
 typedef struct KgpPredicted {
     uint32_t role, other;
-    float probability; /* NaN, and the evidence missing, for a model without the predictor */
-    KgpText evidence;
+    float probability; /* NaN for a model that has none */
+    KgpText evidence;  /* may be missing */
 } KgpPredicted;
 
 /* One new text. The caller fills in the first part. */
@@ -17,6 +17,9 @@ typedef struct KgpCase {
     KgpRequest request; /* with a k of 0, nothing is predicted */
     /* Facts are predicted if the probability of being new is at least this. With NaN, novelty is not judged. */
     float novelty_threshold;
+    /* Asks for the facts that a known entity lacks. The text is then a report about it, and may be empty. */
+    bool completes;
+    uint32_t subject;
 
     KgpVerdict verdict;
     KgpPredicted *facts; /* best first */

@@ -5,9 +5,14 @@
 #ifndef KGP_ANCHORS_H
 #define KGP_ANCHORS_H
 
+#include "core/numeric/topk.h"
 #include "core/predict/clues.h"
 
 /* Takes the first pass's logit for each candidate, and replaces the candidates by the second pass's. */
 void kgp_follow_anchors(KgpClues *clues, const float *logits);
+
+/* For a known subject. The first only notes the logits, and returns the candidates' probabilities, likeliest first. */
+KgpTopK kgp_record_first_pass(KgpClues *clues, const float *logits);
+void kgp_follow_own_facts(KgpClues *clues);
 
 #endif

@@ -279,21 +279,40 @@ static void choose_profiled(KgpClues *clues)
     add_candidates(clues, &top);
 }
 
-bool kgp_gather_clues(KgpPool *pool, const KgpKnowledge *knowledge, KgpDescription description, KgpClues *clues)
+KgpClues kgp_start_clues(KgpPool *pool, const KgpKnowledge *knowledge, uint32_t subject)
 {
-    *clues = (KgpClues){pool,
-                        knowledge,
-                        description,
-                        kgp_find_neighbours(pool, &knowledge->texts, description, NEIGHBOURS),
-                        .fact_keys.pool = pool,
-                        .other_keys.pool = pool};
+    return (KgpClues){pool,
+                      knowledge,
+                      subject,
+                      .fact_keys.pool = pool,
+                      .other_keys.pool = pool,
+                      .roles = KGP_NEW(pool, KgpRoleClues, knowledge->graph->roles)};
+}
+
+/* A known entity is no evidence about itself. */
+static void drop_subject(KgpClues *clues)
+{
+    KgpNeighbours *neighbours = &clues->neighbours;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < neighbours->count; i++)
+        if (neighbours->nearest[i].entity != clues->subject)
+            neighbours->nearest[kept++] = neighbours->nearest[i];
+    neighbours->count = kept;
+}
+
+bool kgp_gather_clues(KgpClues *clues, KgpDescription description)
+{
+    KgpPool *pool = clues->pool;
+    const KgpKnowledge *knowledge = clues->knowledge;
+    clues->description = description;
+    clues->neighbours = kgp_find_neighbours(pool, &knowledge->texts, description, NEIGHBOURS);
+    drop_subject(clues);
     kgp_find_mentions(pool, &knowledge->mentions, description, &clues->mentions);
     if (!kgp_has_substance(knowledge, description, &clues->neighbours, &clues->mentions))
         return false;
     clues->citations = kgp_find_citations(pool, &knowledge->mentions, &knowledge->texts, description.label);
     clues->text_terms = kgp_term_set(pool, &knowledge->texts, description.text);
     clues->label_terms = kgp_term_set(pool, &knowledge->texts, description.label);
-    clues->roles = KGP_NEW(pool, KgpRoleClues, knowledge->graph->roles);
     const KgpMatrix *centre = &knowledge->par2vec->centre;
     clues->vectors[0] = kgp_duplicate(pool, centre->values, centre->stride, sizeof(float));
     kgp_par2vec_embed(pool, knowledge->par2vec, description.text, clues->vectors[0]);

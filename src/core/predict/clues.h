@@ -21,12 +21,14 @@ typedef struct KgpFactClues {
     float votes[KGP_VOTES];
     float nearest; /* the similarity of the nearest neighbour that has it */
     float voters;
-    uint32_t naming; /* into KgpClues.namings, plus one */
-    bool is_candidate;
+    uint32_t naming;             /* into KgpClues.namings, plus one */
+    bool is_candidate, is_known; /* the second if the subject has it */
     /* From the anchors. */
     float first_pass, role_rank; /* its probability in the first pass, and how many of its role came before it */
     float echo, path_sum, path_best, mention_path;
-    uint32_t path_middle, path_role; /* the best path's middle entity, and the role from there */
+    uint32_t path_middle, path_roles[2]; /* the best path's middle entity, and the roles to it and from it */
+    uint32_t echo_role;
+    float vector_rank; /* for a subject: among the role's other ends that it lacks, from 1; 0 if far down */
 } KgpFactClues;
 
 /* A fact whose other end is named. */
@@ -58,7 +60,9 @@ typedef struct KgpOtherClues {
 typedef struct KgpClues {
     KgpPool *pool;
     const KgpKnowledge *knowledge;
+    uint32_t subject; /* the known entity that is described, or KGP_NONE for a new one */
     KgpDescription description;
+    size_t report_tokens; /* how many of a subject's come from a new text; its own texts follow */
     KgpNeighbours neighbours;
     KgpMentions mentions, citations;
     KgpNumbering text_terms, label_terms;
@@ -71,11 +75,18 @@ typedef struct KgpClues {
     KGP_LIST(KgpOtherClues) others;
     KGP_LIST(KgpNaming) namings;
     KgpRoleClues *roles;
+    KgpIds siblings;    /* those that voted, the closest first */
     KgpKeys candidates; /* the facts worth scoring */
 } KgpClues;
 
+KgpClues kgp_start_clues(KgpPool *pool, const KgpKnowledge *knowledge, uint32_t subject); /* with none yet */
 /* Returns false if the description gives nothing to go on. Needs OpenBLAS. */
-bool kgp_gather_clues(KgpPool *pool, const KgpKnowledge *knowledge, KgpDescription description, KgpClues *clues);
+bool kgp_gather_clues(KgpClues *clues, KgpDescription description);
+
+static inline float kgp_similarity_to(const KgpClues *clues, uint32_t entity)
+{
+    return clues->neighbours.similarities ? clues->neighbours.similarities[entity] : 0;
+}
 
 /* These add an entry if there is none. The next addition may move it. */
 KgpFactClues *kgp_fact_clues(KgpClues *clues, uint64_t key);

@@ -9,6 +9,7 @@
 #define FEW_NEIGHBOURS 12
 #define SHOWN_BYTES 60
 #define QUOTED_WORDS 2
+#define NEAR_RANK 10
 #define SECOND_REASON 0.3F /* how strong it must be, beside the first */
 
 typedef struct Writer {
@@ -70,6 +71,10 @@ static void say_mention(Writer *writer)
         say(writer, "named in the label");
         return;
     }
+    if (writer->clues->subject != KGP_NONE && mention->start + mention->length > writer->clues->report_tokens) {
+        say(writer, "named in this entity's own text");
+        return;
+    }
     say(writer, "named in the text");
     if (mention->fidelity < 2) {
         say(writer, " as ");
@@ -90,17 +95,15 @@ static void say_citation(Writer *writer)
     say(writer, "its own text names this entity");
 }
 
-/* Counts among the nearest few if two of them have it, and otherwise among all the neighbours. */
-static void say_neighbours(Writer *writer)
+/* Counts among the nearest few if two of them have it, and otherwise among all. */
+static void say_voters(Writer *writer, KgpIds voters, const char *who)
 {
-    const KgpNeighbours *neighbours = &writer->clues->neighbours;
     uint32_t among = 0, holders = 0, examples[2] = {0};
-    for (; among < neighbours->count && (among != FEW_NEIGHBOURS || holders < 2); among++) {
-        uint32_t entity = neighbours->nearest[among].entity;
-        if (kgp_has_fact(writer->clues->knowledge->graph, entity, writer->role, writer->other) && holders++ < 2)
-            examples[holders - 1] = entity;
-    }
-    say(writer, "%u of the %u most similar entities %s it%s", holders, among, holders == 1 ? "has" : "have",
+    for (; among < voters.count && (among != FEW_NEIGHBOURS || holders < 2); among++)
+        if (kgp_has_fact(writer->clues->knowledge->graph, voters.items[among], writer->role, writer->other) &&
+            holders++ < 2)
+            examples[holders - 1] = voters.items[among];
+    say(writer, "%u of the %u %s %s it%s", holders, among, who, holders == 1 ? "has" : "have",
         holders > 2 ? ", among them " : ": ");
     name(writer, examples[0]);
     if (holders > 1) {
@@ -109,25 +112,60 @@ static void say_neighbours(Writer *writer)
     }
 }
 
-static void say_path(Writer *writer)
+static void say_neighbours(Writer *writer)
+{
+    const KgpNeighbours *neighbours = &writer->clues->neighbours;
+    KgpIds voters = {KGP_NEW(writer->clues->pool, uint32_t, neighbours->count), neighbours->count};
+    for (uint32_t i = 0; i < neighbours->count; i++)
+        voters.items[i] = neighbours->nearest[i].entity;
+    say_voters(writer, voters, "most similar entities");
+    kgp_free(voters.items);
+}
+
+static void say_link(Writer *writer, uint32_t role)
 {
     say(writer, "linked by \"");
-    quote(writer,
-          kgp_dictionary_key(&writer->clues->knowledge->inputs->relations, kgp_role_relation(writer->fact->path_role)));
-    say(writer, "\" to ");
+    quote(writer, kgp_dictionary_key(&writer->clues->knowledge->inputs->relations, kgp_role_relation(role)));
+    say(writer, "\"");
+}
+
+static void say_path(Writer *writer)
+{
+    say_link(writer, writer->fact->path_roles[1]);
+    say(writer, " to ");
     name(writer, writer->fact->path_middle);
+    if (writer->clues->subject != KGP_NONE) {
+        say(writer, ", to which this entity is ");
+        say_link(writer, writer->fact->path_roles[0]);
+        return;
+    }
     bool named = kgp_read_other_clues(writer->clues, writer->fact->path_middle)->mentions > 0;
     say(writer, named ? ", which is named" : ", another candidate");
 }
 
 static void say_echo(Writer *writer)
 {
-    say(writer, "this relation often goes with another that may link the two");
+    if (writer->clues->subject == KGP_NONE) {
+        say(writer, "this relation often goes with another that may link the two");
+        return;
+    }
+    say(writer, "the two are already ");
+    say_link(writer, writer->fact->echo_role);
+    if (writer->fact->echo_role == kgp_role_reversed(writer->role))
+        say(writer, " the other way round");
 }
 
 static void say_siblings(Writer *writer)
 {
-    say(writer, "some entities that share this one's likely links have it");
+    if (writer->clues->subject == KGP_NONE)
+        say(writer, "some entities that share this one's likely links have it");
+    else
+        say_voters(writer, writer->clues->siblings, "entities with the most links in common");
+}
+
+static void say_vectors(Writer *writer)
+{
+    say(writer, "among the best fits for this relation by the model's vectors");
 }
 
 static void say_background(Writer *writer)
@@ -135,7 +173,7 @@ static void say_background(Writer *writer)
     const KgpGraph *graph = writer->clues->knowledge->graph;
     uint32_t fact = kgp_find_fact(graph, writer->role, writer->other),
              count = fact == KGP_NONE ? 0 : kgp_fact_count(graph, fact);
-    if (writer->clues->neighbours.similarities[writer->other] > 0.1F)
+    if (kgp_similarity_to(writer->clues, writer->other) > 0.1F)
         say(writer, "its own text is similar; ");
     if (count)
         say(writer, "%u of the %u entities with this relation %s it", count, kgp_role_holders(graph, writer->role),
@@ -161,7 +199,9 @@ void kgp_explain(KgpExplainer *explainer, uint64_t key, KgpPool *pool, KgpBytes 
          say_neighbours},
         {fact->path_best, say_path},
         {fact->echo / 2, say_echo},
-        {fact->votes[KGP_VOTE_SIBLINGS] / 1000, say_siblings}, /* the vaguest, so a last resort */
+        /* A new entity's siblings are only guessed, so they are a last resort. */
+        {fact->votes[KGP_VOTE_SIBLINGS] / (clues->subject == KGP_NONE ? 1000.0F : 1), say_siblings},
+        {fact->vector_rank > 0 && fact->vector_rank <= NEAR_RANK ? 0.1F / fact->vector_rank : 0, say_vectors},
     };
     KgpTopK best = kgp_topk(pool, 2);
     for (size_t i = 0; i < KGP_LENGTH(reasons); i++)

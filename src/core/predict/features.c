@@ -52,7 +52,7 @@ static float *add_votes(const KgpFactClues *fact, const KgpRoleClues *role, floa
     return to;
 }
 
-static float *add_graph(const KgpClues *clues, uint32_t role, uint32_t other, float broad_vote, float *to)
+float *kgp_graph_features(const KgpClues *clues, uint32_t role, uint32_t other, float broad_vote, float *to)
 {
     const KgpGraph *graph = clues->knowledge->graph;
     uint32_t fact = kgp_find_fact(graph, role, other);
@@ -126,7 +126,7 @@ float kgp_first_features(const KgpClues *clues, uint64_t key, float *features)
     const KgpNaming *naming = kgp_read_naming(clues, fact);
     float *to = add_description(clues, features);
     to = add_votes(fact, role, to);
-    to = add_graph(clues, kgp_first(key), kgp_second(key), fact->votes[KGP_VOTE_BROAD], to);
+    to = kgp_graph_features(clues, kgp_first(key), kgp_second(key), fact->votes[KGP_VOTE_BROAD], to);
     to = add_naming(clues, naming, role, other, to);
     to = add_likeness(clues, key, other, to);
     float profiled = profile_of(clues, key);

@@ -2,10 +2,8 @@
 #ifndef KGP_FIT_H
 #define KGP_FIT_H
 
-#include "core/predict/predictor.h"
 #include "core/predict/scorecard.h"
-
-#define KGP_HELD_OUT_K 10
+#include "core/predict/trials.h"
 
 /* Counts of the held-out entities' facts with one role. */
 typedef struct KgpRoleScore {
@@ -21,7 +19,13 @@ typedef struct KgpHeldOut {
     KgpRoleScore *by_role; /* NULL without a predictor */
 } KgpHeldOut;
 
-KgpRankers kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
-                           KgpStage stage, KgpHeldOut *held_out);
+typedef struct KgpFitted {
+    KgpRankers rankers;
+    KgpRanker completer;
+    KgpHeldOut held_out;
+} KgpFitted;
+
+KgpFitted kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
+                          KgpStage stage);
 
 #endif

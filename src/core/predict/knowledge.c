@@ -37,11 +37,21 @@ void kgp_knowledge_build(KgpPool *pool, KgpKnowledge *knowledge, const KgpSettin
                                            kgp_substage(stage, 0.2, 1));
 }
 
+void kgp_knowledge_of_graph(KgpPool *pool, KgpKnowledge *knowledge)
+{
+    knowledge->rules = kgp_learn_rules(pool, &(KgpMentionModel){knowledge->inputs, knowledge->graph});
+}
+
+void kgp_archive_rules(const KgpArchive *archive, KgpKnowledge *knowledge)
+{
+    kgp_archive_rates(archive, "rules", &knowledge->rules, knowledge->graph->roles);
+}
+
 void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge)
 {
     kgp_archive_text_index(archive, &knowledge->texts, knowledge->inputs);
     kgp_archive_mention_model(archive, &knowledge->mentions, knowledge->inputs, knowledge->graph);
-    kgp_archive_rates(archive, "rules", &knowledge->rules, knowledge->graph->roles);
+    kgp_archive_rules(archive, knowledge);
     kgp_archive_profiler(archive, &knowledge->profiler, knowledge->graph);
 }
 

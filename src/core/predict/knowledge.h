@@ -24,6 +24,9 @@ typedef struct KgpKnowledge {
 void kgp_knowledge_index(KgpPool *pool, KgpKnowledge *knowledge, int threads); /* only enough to find texts and names */
 void kgp_knowledge_build(KgpPool *pool, KgpKnowledge *knowledge, const KgpSettings *settings, KgpStage stage);
 void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge);
+/* These two are for a graph without texts, whose knowledge is only the rules. */
+void kgp_knowledge_of_graph(KgpPool *pool, KgpKnowledge *knowledge);
+void kgp_archive_rules(const KgpArchive *archive, KgpKnowledge *knowledge);
 
 /* Whether a description gives anything to go on: a word that some known text has, or a name that is more than stop
  * words. */

@@ -18,13 +18,20 @@
 #ifndef KGP_PREDICTOR_H
 #define KGP_PREDICTOR_H
 
-#include "core/learn/trees.h"
+#include "core/learn/calibration.h"
 #include "core/numeric/topk.h"
 #include "core/predict/clues.h"
 
+typedef struct KgpRanker {
+    KgpTrees trees;
+    KgpCalibration calibration;
+} KgpRanker;
+
+#define KGP_UNTRAINED_RANKER ((KgpRanker){.calibration = {{1, 0}, 1}})
+
 typedef struct KgpRankers {
-    KgpTrees passes[2];
-    float calibration[2]; /* the probability's logit is [0] times the second pass's, plus [1] */
+    KgpTrees first;
+    KgpRanker second;
 } KgpRankers;
 
 /* A row of features and a logit for each of some facts. */
@@ -35,12 +42,29 @@ typedef struct KgpScores {
 
 /* Runs the passes before the given one, and describes its candidates with the logits that its trees start from. */
 KgpScores kgp_reach_pass(KgpClues *clues, const KgpRankers *rankers, int pass);
+const float *kgp_first_logits(KgpClues *clues, const KgpRankers *rankers); /* by candidate */
 
 typedef struct KgpRequest {
     size_t k;
     KgpRoleFilter filter;
     float min_probability;
+    const KgpNumbering *rejected; /* the keys of facts to leave out, or NULL */
 } KgpRequest;
+
+static inline bool kgp_is_rejected(KgpRequest request, uint64_t key)
+{
+    return request.rejected && kgp_numbering_find(request.rejected, key) != KGP_NONE;
+}
+
+size_t kgp_facts_wanted(KgpRequest request); /* enough candidates for the ranker to have a choice */
+
+typedef struct KgpDescriber {
+    KgpScores (*describe)(const void *context, const uint64_t *keys, size_t count);
+    const void *context;
+} KgpDescriber;
+
+/* The likeliest of the clues' candidates, best first, as keys with probabilities. */
+KgpTopK kgp_rank_candidates(const KgpClues *clues, KgpDescriber describer, const KgpRanker *ranker, KgpRequest request);
 
 /*
  * The likeliest facts, best first, as keys with probabilities. With a filter, facts that nothing points to make up the
@@ -48,6 +72,7 @@ typedef struct KgpRequest {
  */
 KgpTopK kgp_predict(KgpClues *clues, const KgpRankers *rankers, KgpRequest request);
 
+void kgp_archive_ranker(const KgpArchive *archive, const char *name, KgpRanker *ranker, uint32_t width);
 void kgp_archive_rankers(const KgpArchive *archive, KgpRankers *rankers);
 
 #endif

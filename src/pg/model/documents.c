@@ -48,6 +48,11 @@ void kgp_predict_documents(KgpPool *pool, const KgpOpenModel *open, const KgpDoc
             CHECK_FOR_INTERRUPTS();
         }
         kgp_model_predict(batch, open->model, cases, count, work.threads);
+        if (work.follow_up) {
+            for (uint32_t i = 0; i < count; i++)
+                work.follow_up(work.context, first + i, &cases[i]);
+            kgp_model_predict(batch, open->model, cases, count, work.threads);
+        }
         work.finish(work.context, first, cases, count);
         kgp_pool_destroy(batch);
     }

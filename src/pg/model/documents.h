@@ -21,6 +21,8 @@ typedef struct KgpBatchWork {
     void *context;
     int threads;
     bool wants_evidence;
+    /* Optional. Each case is then solved twice, and this changes what it asks in between. */
+    void (*follow_up)(void *context, uint32_t document, KgpCase *item);
 } KgpBatchWork;
 
 void kgp_predict_documents(KgpPool *pool, const KgpOpenModel *open, const KgpDocuments *documents, KgpBatchWork work);

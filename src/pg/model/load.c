@@ -231,12 +231,14 @@ static Loaded *open_header(KgpName name, bool will_change)
 
 static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned sections)
 {
-    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH);
+    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH | KGP_COMPLETER);
     if (needs_text && !loaded->language)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
                 errdetail("It was trained on the graph alone, with method %s.", loaded->method),
                 errhint("Train with documents, and the method auto, kade or starspace."));
+    if (sections & KGP_COMPLETER)
+        sections |= loaded->model.has_predictor ? KGP_PREDICTOR : KGP_GRAPH;
     if (sections & KGP_PREDICTOR)
         sections |= KGP_GRAPH | KGP_TEXT;
     if (!loaded->model.has_predictor)

@@ -7,7 +7,11 @@
 #include "pg/base/query.h"
 #include "pg/model/arguments.h"
 #include "pg/model/documents.h"
+#include "pg/model/rejections.h"
 #include "pg/model/store.h"
+
+/* Most known entities lack nothing, and their best guesses would bury the proposals that are worth reading. */
+#define LEAST_FOR_KNOWN 0.05F
 
 typedef enum Outcome { IS_NEW, IS_KNOWN, TOO_LITTLE_TEXT, OUTCOMES } Outcome;
 
@@ -16,11 +20,9 @@ typedef struct Proposing {
     KgpDocuments documents;
     KgpRequest request;
     float threshold;
-    bool *is_repeat; /* by document */
-    /* The rejected triples, as the number of the new entity's key, and the fact. */
-    KgpDictionary judged_entities;
-    KgpNumbering rejected_facts, rejections;
-    KgpIds rejection_counts;
+    bool *is_repeat;  /* by document */
+    Outcome *decided; /* likewise */
+    KgpRejections rejections;
     int64 outcomes[OUTCOMES], triples;
 } Proposing;
 
@@ -51,35 +53,6 @@ static void find_repeats(KgpPool *pool, Proposing *proposing)
     }
 }
 
-static void reject_fact(Proposing *proposing, KgpText entity, uint32_t role, KgpText other_key)
-{
-    uint32_t other = kgp_dictionary_find(&proposing->open.model->inputs.entities, other_key);
-    if (other == KGP_NONE)
-        return;
-    uint32_t number = kgp_dictionary_add(&proposing->judged_entities, entity);
-    if (number == proposing->rejection_counts.count)
-        KGP_PUSH(proposing->rejections.pool, proposing->rejection_counts, 0);
-    proposing->rejection_counts.items[number]++;
-    kgp_numbering_add(&proposing->rejections,
-                      kgp_pair(number, kgp_numbering_add(&proposing->rejected_facts, kgp_pair(role, other))));
-}
-
-static void read_rejection(void *argument, const KgpValue *row)
-{
-    Proposing *proposing = argument;
-    KgpText head = kgp_value_text(row[0]), tail = kgp_value_text(row[2]);
-    uint32_t relation = kgp_dictionary_find(&proposing->open.model->inputs.relations, kgp_value_text(row[1]));
-    if (relation == KGP_NONE)
-        return;
-    reject_fact(proposing, head, kgp_role(relation, KGP_OUT), tail);
-    reject_fact(proposing, tail, kgp_role(relation, KGP_IN), head);
-}
-
-static uint32_t judged_number(const Proposing *proposing, uint32_t document)
-{
-    return kgp_dictionary_find(&proposing->judged_entities, kgp_strings_at(&proposing->documents.entities, document));
-}
-
 /* The known entity that has the document's key, or KGP_NONE. */
 static uint32_t namesake(const Proposing *proposing, uint32_t document)
 {
@@ -89,13 +62,7 @@ static uint32_t namesake(const Proposing *proposing, uint32_t document)
 
 static void prepare(void *argument, uint32_t document, KgpCase *item, KgpText *label, KgpPool *pool)
 {
-    const Proposing *proposing = argument;
-    uint32_t judged = judged_number(proposing, document);
-    item->request = proposing->request;
-    item->request.k += judged == KGP_NONE ? 0 : proposing->rejection_counts.items[judged];
-    item->novelty_threshold = proposing->threshold;
-    if (proposing->is_repeat[document] || namesake(proposing, document) != KGP_NONE)
-        item->request.k = 0;
+    item->novelty_threshold = ((const Proposing *)argument)->threshold;
 }
 
 static Outcome decide(const Proposing *proposing, uint32_t document, KgpVerdict *verdict)
@@ -114,6 +81,35 @@ static Outcome decide(const Proposing *proposing, uint32_t document, KgpVerdict 
                 errdetail("Its triples would be added to that entity."),
                 errhint("Add a column entity to the source, with a new key or the known entity's."));
     return IS_NEW;
+}
+
+/* The key of the entity that the document describes, once it has a verdict. */
+static KgpText subject_key(const Proposing *proposing, uint32_t document, const KgpCase *item)
+{
+    return item->completes ? kgp_dictionary_key(&proposing->open.model->inputs.entities, item->subject)
+                           : kgp_strings_at(&proposing->documents.entities, document);
+}
+
+/* A known entity's triples are only as sure as it is that the document is about that entity. */
+static float confidence(const KgpCase *item)
+{
+    return item->completes ? 1 - item->verdict.probability : 1;
+}
+
+static void ask_for_triples(void *argument, uint32_t document, KgpCase *item)
+{
+    Proposing *proposing = argument;
+    const Outcome outcome = proposing->decided[document] = decide(proposing, document, &item->verdict);
+    item->novelty_threshold = NAN;
+    if (outcome == TOO_LITTLE_TEXT || proposing->is_repeat[document])
+        return;
+    item->completes = outcome == IS_KNOWN;
+    item->subject = item->verdict.match;
+    item->request = proposing->request;
+    if (item->request.min_probability < 0)
+        item->request.min_probability = item->completes ? LEAST_FOR_KNOWN : 0;
+    item->request.min_probability /= confidence(item);
+    item->request.rejected = kgp_rejected_facts(&proposing->rejections, subject_key(proposing, document, item));
 }
 
 static void store_verdicts(Proposing *proposing, uint32_t first, const KgpCase *cases, uint32_t count)
@@ -139,7 +135,7 @@ static void store_verdicts(Proposing *proposing, uint32_t first, const KgpCase *
         if (proposing->is_repeat[i])
             continue;
         KgpVerdict verdict = cases[i - first].verdict;
-        Outcome outcome = decide(proposing, i, &verdict);
+        Outcome outcome = proposing->decided[i];
         KgpValue entity = outcome == IS_NEW ? kgp_text_value(kgp_strings_at(&documents->entities, i))
                                             : kgp_entity_value(proposing->open.model, verdict.match);
         proposing->outcomes[outcome]++;
@@ -155,21 +151,18 @@ static void store_triples(Proposing *proposing, KgpInserter *rows, uint32_t docu
 {
     const KgpModel *model = proposing->open.model;
     const KgpDocuments *documents = &proposing->documents;
-    uint32_t judged = judged_number(proposing, document);
-    for (size_t i = 0, rank = 0; i < item->count && rank < proposing->request.k; i++) {
+    for (size_t i = 0; i < item->count; i++) {
         KgpPredicted fact = item->facts[i];
-        uint32_t rejected = kgp_numbering_find(&proposing->rejected_facts, kgp_pair(fact.role, fact.other));
-        if (kgp_numbering_find(&proposing->rejections, kgp_pair(judged, rejected)) != KGP_NONE)
-            continue;
-        const KgpValue keys[] = {kgp_text_value(kgp_strings_at(&documents->entities, document)),
+        const KgpValue keys[] = {kgp_text_value(subject_key(proposing, document, item)),
                                  kgp_entity_value(model, fact.other)};
-        const KgpValue labels[] = {kgp_optional_text_value(kgp_strings_at(&documents->labels, document)),
+        const KgpValue labels[] = {item->completes
+                                       ? kgp_label_value(model, item->subject)
+                                       : kgp_optional_text_value(kgp_strings_at(&documents->labels, document)),
                                    kgp_label_value(model, fact.other)};
-        rank++;
         int head = kgp_role_direction(fact.role) == KGP_IN;
         kgp_insert(rows, KGP_VALUES(kgp_text_value(kgp_strings_at(&documents->ids, document)), keys[head],
                                     kgp_relation_value(model, fact.role), keys[!head], labels[head], labels[!head],
-                                    kgp_int_value((int64)rank), kgp_real_value(fact.probability),
+                                    kgp_int_value((int64)i + 1), kgp_real_value(fact.probability * confidence(item)),
                                     kgp_text_value(fact.evidence)));
         proposing->triples++;
     }
@@ -197,30 +190,23 @@ KGP_FUNCTION(kgp_propose)
     KgpName name = kgp_name_argument(fcinfo, 0, "model");
     kgp_require_argument(fcinfo, 1, "documents");
     KgpPool *pool = kgp_call_pool();
-    Proposing proposing = {.request.filter = KGP_ALL_ROLES,
-                           .judged_entities = kgp_dictionary(pool),
-                           .rejected_facts.pool = pool,
-                           .rejections.pool = pool};
+    Proposing proposing = {.request.filter = KGP_ALL_ROLES};
     KgpOptions options = kgp_options(kgp_argument(fcinfo, 2, JSONBOID));
     proposing.request.k = kgp_option_integer(&options, "k", 10, 0, 100000);
-    proposing.request.min_probability = (float)kgp_option_real(&options, "min_probability", 0, 0, 1);
+    proposing.request.min_probability = (float)kgp_option_real(&options, "min_probability", -1, 0, 1);
     proposing.threshold = (float)kgp_option_real(&options, "novelty_threshold", KGP_EVEN_ODDS, 0, 1);
     int threads = kgp_option_threads(&options);
     kgp_options_finish(&options);
-    proposing.open = kgp_open_locked_model(name, KGP_PROPOSAL_TABLE, KGP_PREDICTOR);
+    proposing.open = kgp_open_locked_model(name, KGP_PROPOSAL_TABLE, KGP_PREDICTOR | KGP_COMPLETER);
     kgp_require_predictor(&proposing.open, "propose");
 
     kgp_progress_begin("propose", false);
     proposing.documents = kgp_read_documents(pool, kgp_text_argument(fcinfo, 1));
     find_repeats(pool, &proposing);
-    kgp_query(
-        (KgpQuery){name.workspace,
-                   "SELECT head, relation, tail FROM (SELECT DISTINCT ON (triple_key) * FROM @.triple_judgement_store"
-                   " WHERE model = $1 ORDER BY triple_key, id DESC) latest WHERE NOT accepted",
-                   KGP_VALUES(kgp_cstring_value(name.name)), "ttt", .writes = true},
-        read_rejection, &proposing);
+    proposing.decided = KGP_NEW(pool, Outcome, proposing.documents.count);
+    proposing.rejections = kgp_all_rejections(pool, &proposing.open);
     kgp_predict_documents(pool, &proposing.open, &proposing.documents,
-                          (KgpBatchWork){prepare, finish, &proposing, threads, true});
+                          (KgpBatchWork){prepare, finish, &proposing, threads, true, ask_for_triples});
     kgp_progress_end();
     const int64 *outcomes = proposing.outcomes;
     return kgp_result_row(

@@ -30,7 +30,8 @@ KgpModel kgp_new_model(KgpPool *pool, const char *method, bool has_documents)
                       methods[choice].method,
                       {.graph.metric = methods[choice].metric},
                       kgp_inputs(pool),
-                      .has_predictor = choice == 0 && has_documents};
+                      .has_predictor = choice == 0 && has_documents,
+                      .has_completer = choice == 0};
 }
 
 static KgpGraphSettings read_graph_defaults(KgpOptions *options, KgpMetric family)
