@@ -91,8 +91,8 @@ def test_model(browser: Browser, trained: Database) -> None:
     (calibration,) = browser.lines(2)
     shares = trained.run("SELECT share_correct FROM kgp.model_calibration ORDER BY probability").split()
     assert [y / 210 for _, y in calibration] == pytest.approx([float(share) for share in shares], abs=0.001)
-    assert sorted(row[0] for row in browser.rows(3)) == ["country", "director", "genre", "studio"]
-    recalls = [float(row[3].rstrip("%")) / 100 for row in browser.rows(3)]
+    assert sorted(row[0] for row in browser.rows(3)[:4]) == ["country", "director", "genre", "studio"]
+    recalls = [float(row[3].rstrip("%")) / 100 for row in browser.rows(3) if row[3]]
     widths = browser.each("td:nth-child(4) i", "e.offsetWidth / e.parentNode.offsetWidth")
     assert widths == pytest.approx(recalls, abs=0.02)
 
