@@ -7,14 +7,15 @@ COMMENT ON FUNCTION cal_start IS 'starts a review that looks for every document 
 
 CREATE FUNCTION trr_start(session text, documents text, mentions text, relation text, keywords text[],
                           head_type text DEFAULT NULL, tail_type text DEFAULT NULL, tokens text DEFAULT NULL,
-                          options jsonb DEFAULT '{}', OUT items integer, OUT document_count integer, OUT seconds real)
+                          options jsonb DEFAULT '{}', model text DEFAULT NULL,
+                          OUT items integer, OUT document_count integer, OUT seconds real, OUT known integer)
 AS 'MODULE_PATHNAME', 'kgp_trr_start' LANGUAGE c COST 1000000;
-COMMENT ON FUNCTION trr_start IS 'starts a review that looks for every pair of entities in a relation';
+COMMENT ON FUNCTION trr_start IS 'starts a review that looks for every pair of entities in a relation; a model''s triples give it a head start';
 
 CREATE FUNCTION cal_add_documents(session text, documents text, mentions text DEFAULT NULL, tokens text DEFAULT NULL,
-                                  OUT added integer, OUT items integer, OUT reopened integer)
+                                  model text DEFAULT NULL, OUT added integer, OUT items integer, OUT reopened integer)
 AS 'MODULE_PATHNAME', 'kgp_cal_add_documents' LANGUAGE c COST 1000000;
-COMMENT ON FUNCTION cal_add_documents IS 'adds documents to a review; a rejected pair that occurs in them is open again';
+COMMENT ON FUNCTION cal_add_documents IS 'adds documents to a review; a rejected pair that occurs in them is open again, and a model renews the head start';
 
 CREATE FUNCTION drop_session(session text, if_exists boolean DEFAULT false, force boolean DEFAULT false) RETURNS boolean
 AS 'MODULE_PATHNAME', 'kgp_drop_session' LANGUAGE c COST 100000;

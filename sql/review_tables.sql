@@ -15,6 +15,7 @@ CREATE TABLE @.review_store (
     tail_types text[] NOT NULL,
     options jsonb NOT NULL,
     items integer NOT NULL DEFAULT 0,
+    known integer NOT NULL DEFAULT 0,
     documents integer NOT NULL DEFAULT 0,
     passages bigint NOT NULL DEFAULT 0,
     passages_outside bigint NOT NULL DEFAULT 0,
@@ -45,6 +46,12 @@ CREATE TABLE @.review_tokens (
     PRIMARY KEY (session_id, document, number)
 );
 COMMENT ON TABLE @.review_tokens IS 'a parser''s tokens for the documents of relation reviews';
+
+CREATE TABLE @.review_triples (
+    session_id integer, number integer, head text NOT NULL, relation text, tail text NOT NULL,
+    PRIMARY KEY (session_id, number)
+);
+COMMENT ON TABLE @.review_triples IS 'a relation review''s copy of a model''s triples; a NULL relation is the one under review';
 
 CREATE TABLE @.review_arrays (
     session_id integer, name text COLLATE "C", total bigint NOT NULL, start bigint, bytes bytea NOT NULL,
@@ -133,7 +140,7 @@ CREATE VIEW @.cal_sessions AS
 SELECT s.name AS session, CASE WHEN s.relation IS NULL THEN 'documents' ELSE 'pairs' END AS kind, s.query, s.relation,
        NULLIF(array_to_string(s.head_types, ', '), '') AS head_types,
        NULLIF(array_to_string(s.tail_types, ', '), '') AS tail_types,
-       s.options ->> 'strategy' AS strategy, s.documents, s.items, j.judged, j.relevant, j.skipped, j.simulated,
+       s.options ->> 'strategy' AS strategy, s.documents, s.items, s.known, j.judged, j.relevant, j.skipped, j.simulated,
        s.total_relevant, s.options::text, s.started_by, s.started_at, j.last_judged_at
 FROM @.review_store s
 CROSS JOIN LATERAL (

@@ -106,7 +106,7 @@ TEST(published_batches_grow_by_a_tenth)
 static KgpBytes passage_of(KgpPool *pool, const char *body, KgpSpan head, KgpSpan tail)
 {
     KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
-    kgp_pairs_start(items, 1);
+    kgp_pairs_start(items, NULL, 1);
     KgpEntityMention mentions[KGP_ROLES];
     int later = tail.start < head.start;
     mentions[later] = (KgpEntityMention){head, kgp_text("h")};
@@ -194,7 +194,7 @@ TEST(any_linked_documents_give_every_pair_once)
     size_t occurrences[KGP_LENGTH(gaps)];
     for (size_t way = 0; way < KGP_LENGTH(gaps); way++) {
         KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = gaps[way]});
-        kgp_pairs_start(items, 2);
+        kgp_pairs_start(items, NULL, 2);
         kgp_pairs_allow_type(items, KGP_TAIL, kgp_text("T"));
         for (uint32_t i = 0; i < DOCUMENTS; i++)
             kgp_pairs_add(items, NO_STEMMER, &documents[i]);
@@ -280,7 +280,7 @@ static void reload_and_rank(void *shelf, KgpPool *pool)
 TEST(stored_pairs_withstand_damage)
 {
     KgpItems *items = kgp_pairs(pool, &(KgpRecipe){.max_sentence_gap = KGP_NONE});
-    kgp_pairs_start(items, 1);
+    kgp_pairs_start(items, NULL, 1);
     for (uint32_t i = 0; i < 4; i++) {
         KgpLinkedDocument document = any_document(pool, random, i);
         kgp_pairs_add(items, NO_STEMMER, &document);
@@ -291,4 +291,44 @@ TEST(stored_pairs_withstand_damage)
     kgp_archive_items(&saving, items);
     reload_and_rank(&shelf, pool);
     CHECK(items->count > 5 && count_refusals(&shelf, random, 400, reload_and_rank, &shelf) > 100);
+}
+
+static bool same_keys(const KgpFeatureDraft *a, const KgpFeatureDraft *b)
+{
+    KgpKeys x = a->keys, y = b->keys;
+    kgp_sort_keys(a->pool, x.items, x.count);
+    kgp_sort_keys(b->pool, y.items, y.count);
+    return x.count == y.count && (x.count == 0 || memcmp(x.items, y.items, x.count * sizeof *x.items) == 0);
+}
+
+TEST(a_known_pair_looks_as_it_would_without_its_triple)
+{
+    static const char *const relations[] = {NULL, "a", "b"};
+    KgpFeatureBlock blocks[KGP_PAIR_BLOCKS];
+    for (int i = 0; i < KGP_PAIR_BLOCKS; i++)
+        blocks[i] = kgp_pair_blocks[i].block;
+    for (uint64_t round = 0; round < 100; round++) {
+        KgpFeatureDraft drafts[2] = {{pool, blocks}, {pool, blocks}};
+        for (int known = 0; known < 2; known++) {
+            KgpRandom same = kgp_random(random->state, round);
+            KgpBackground *background = kgp_background(pool);
+            for (uint32_t i = 0; i < 30; i++) {
+                uint32_t head = kgp_random_below(&same, 8), tail = kgp_random_below(&same, 8);
+                const char *relation = relations[kgp_random_below(&same, 3)];
+                if (relation || head != 0 || tail != 1)
+                    kgp_background_add(background, numbered(pool, "e", head),
+                                       relation ? kgp_text(relation) : (KgpText){0}, numbered(pool, "e", tail));
+            }
+            if (known)
+                kgp_background_add(background, kgp_text("e0"), (KgpText){0}, kgp_text("e1"));
+            kgp_background_finish(background);
+            uint32_t ends[KGP_ROLES];
+            for (int end = 0; end < KGP_ROLES; end++) {
+                ends[end] = kgp_dictionary_find(&background->entities, numbered(pool, "e", (uint32_t)end));
+                kgp_draft_known_end(&drafts[known], background, ends[end], end);
+            }
+            CHECK(kgp_draft_known_links(&drafts[known], background, ends) == known);
+        }
+        CHECK(drafts[0].keys.count > 0 && same_keys(&drafts[0], &drafts[1]));
+    }
 }

@@ -9,6 +9,7 @@
 
 typedef struct KgpMember {
     uint32_t entity;
+    uint32_t known_as; /* in a background, if there is one; or KGP_NONE */
     /* The earlier member whose name holds all of this one's, as "Ada Lovelace" holds "Lovelace"; or itself. */
     uint32_t leader;
     uint32_t rank[KGP_ROLES]; /* among those who can take the role, in order of appearance; KGP_NONE if it cannot */

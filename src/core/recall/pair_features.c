@@ -27,6 +27,12 @@ const KgpGroupedBlock kgp_pair_blocks[KGP_PAIR_BLOCKS] = {
     [KGP_TAG_BLOCK] = {KGP_PARTS_OF_SPEECH, {0.3F, KGP_ROOT_IDF, .shared = true}},
     [KGP_PATH_BLOCK] = {KGP_DEPENDENCIES, {0.6F, KGP_ROOT_IDF, .shared = true}},
     [KGP_GOVERNOR_BLOCK] = {KGP_DEPENDENCIES, {0.4F, KGP_ROOT_IDF}},
+    [KGP_ROLE_BLOCK] = {KGP_BACKGROUND, {0.5F, KGP_FLAT}},
+    [KGP_DEGREE_BLOCK] = {KGP_BACKGROUND, {0.2F, KGP_FLAT}},
+    [KGP_LINK_BLOCK] = {KGP_BACKGROUND, {1.1F, KGP_FLAT, .essential = true}},
+    [KGP_TWO_STEP_BLOCK] = {KGP_BACKGROUND, {0.8F, KGP_FLAT}},
+    [KGP_HEAD_COUNT_BLOCK] = {KGP_BACKGROUND, {0.25F, KGP_FLAT, .essential = true}},
+    [KGP_TAIL_COUNT_BLOCK] = {KGP_BACKGROUND, {0.25F, KGP_FLAT, .essential = true}},
 };
 
 /* What sets one use of a word apart from the others in its block. */
@@ -121,6 +127,8 @@ static uint32_t describe_end(KgpScene *scene, KgpMember *member, int role)
     for (uint32_t i = 0; i < member->name_words; i++)
         kgp_draft_add(draft, KGP_NAME_BLOCK, kgp_join((uint64_t)role, member->name[i]), 1);
     kgp_draft_add(draft, KGP_IDENTITY_BLOCK, kgp_join((uint64_t)role, member->entity), 1);
+    if (scene->background)
+        kgp_draft_known_end(draft, scene->background, member->known_as, role);
     draft_context(scene, mentions, role, false);
     member->part[role] = kgp_builder_end_row(scene->builder);
     draft_context(scene, mentions, role, true);
@@ -149,6 +157,11 @@ static void draft_between(KgpFeatureDraft *draft, const KgpReading *reading, con
     }
 }
 
+static uint32_t end_row_unless_empty(KgpScene *scene)
+{
+    return kgp_draft_row_is_empty(kgp_builder_draft(scene->builder)) ? KGP_NONE : kgp_builder_end_row(scene->builder);
+}
+
 static uint32_t describe_meetings(KgpScene *scene, const KgpEncounter *encounter)
 {
     KgpFeatureDraft *draft = kgp_builder_draft(scene->builder);
@@ -158,7 +171,7 @@ static uint32_t describe_meetings(KgpScene *scene, const KgpEncounter *encounter
         draft_between(draft, &scene->reading, &places[KGP_MIN(head, tail)], &places[KGP_MAX(head, tail)], head < tail);
         kgp_draft_syntax(draft, &scene->syntax, head, tail);
     }
-    return kgp_draft_row_is_empty(draft) ? KGP_NONE : kgp_builder_end_row(scene->builder);
+    return end_row_unless_empty(scene);
 }
 
 /* traits holds small numbers side by side. The row has each of them, and each two. */
@@ -229,6 +242,9 @@ KgpParts kgp_describe_pair(KgpScene *scene, const KgpEncounter *encounter)
                                 head->leader == tail->leader ? 2 : kgp_shared_name_words(head, tail) > 0};
     enum { OF_PAIR = KGP_LENGTH(of_pair), OF_END = 3 };
     KgpParts parts = {.between = describe_meetings(scene, encounter), .gap = (uint8_t)KGP_MIN(closest->gap, UINT8_MAX)};
+    parts.known = scene->background && kgp_draft_known_links(kgp_builder_draft(scene->builder), scene->background,
+                                                             (uint32_t[]){head->known_as, tail->known_as});
+    parts.links = end_row_unless_empty(scene);
     uint64_t both_ends = 0;
     for (int role = 0; role < KGP_ROLES; role++) {
         KgpSparseRow mentions = encounter->mentions[role];

@@ -6,11 +6,13 @@
  *   - those words again, counted as far as they seem to speak of the other end. In "Ada was a writer. She died in
  *     London", "died in" is about Ada, since she opens the document, and not about a person named later;
  *   - three parts for the shape: distance, order, prominence and the like, with all their combinations by two;
- *   - the words between the two ends, where they share a sentence. Only this part is the pair's own.
+ *   - the words between the two ends, where they share a sentence. This part is the pair's own;
+ *   - and so is what a background says about the two together.
  */
 #ifndef KGP_PAIR_FEATURES_H
 #define KGP_PAIR_FEATURES_H
 
+#include "core/recall/background.h"
 #include "core/recall/builder.h"
 #include "core/recall/cast.h"
 #include "core/recall/items.h"
@@ -34,6 +36,12 @@ enum {
     KGP_TAG_BLOCK,
     KGP_PATH_BLOCK,
     KGP_GOVERNOR_BLOCK,
+    KGP_ROLE_BLOCK,
+    KGP_DEGREE_BLOCK,
+    KGP_LINK_BLOCK,
+    KGP_TWO_STEP_BLOCK,
+    KGP_HEAD_COUNT_BLOCK,
+    KGP_TAIL_COUNT_BLOCK,
     KGP_PAIR_BLOCKS
 };
 
@@ -54,10 +62,11 @@ typedef struct KgpEncounter {
 } KgpEncounter;
 
 typedef struct KgpParts {
-    uint32_t between;        /* or KGP_NONE */
+    uint32_t between, links; /* or KGP_NONE */
     uint32_t end[KGP_ROLES]; /* the row after it holds the words again */
     uint32_t shape[KGP_SHAPE_PARTS];
     uint8_t about[KGP_ROLES]; /* in halves: how far the end's words speak of the other end */
+    uint8_t known;            /* the background has the pair in the relation */
     uint8_t gap;              /* in sentences, at most 255 */
 } KgpParts;
 
@@ -69,6 +78,7 @@ typedef struct KgpScene {
     KgpSyntax syntax;
     KgpNumbering shapes; /* all documents share them */
     KgpIds shape_rows;
+    const KgpBackground *background; /* or NULL */
 } KgpScene;
 
 KgpParts kgp_describe_pair(KgpScene *scene, const KgpEncounter *encounter);

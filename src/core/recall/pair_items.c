@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "core/base/parallel.h"
-#include "core/base/sort.h"
+#include "core/recall/ledger.h"
 
 /* Between the sum of a pair's occurrences (0) and their mean (1): repeated evidence counts, but less and less. */
 #define AVERAGING 0.7F
 #define TASK_ITEMS ((size_t)1 << 17)
-#define PARTS (1 + 2 * KGP_ROLES + KGP_SHAPE_PARTS)
+#define PARTS (2 + 2 * KGP_ROLES + KGP_SHAPE_PARTS)
 
 static void write_field(KgpPool *pool, KgpBytes *key, KgpText field)
 {
@@ -87,6 +87,7 @@ typedef struct Share {
 static inline void list_parts(const KgpParts *parts, Share shares[PARTS])
 {
     *shares++ = parts->between == KGP_NONE ? (Share){0, 0} : (Share){parts->between, 1};
+    *shares++ = parts->links == KGP_NONE ? (Share){0, 0} : (Share){parts->links, 1};
     for (int role = 0; role < KGP_ROLES; role++) {
         *shares++ = (Share){parts->end[role], 1};
         *shares++ = (Share){parts->end[role] + 1, 0.5F * (float)parts->about[role]};
@@ -191,6 +192,7 @@ static void archive_pairs(const KgpArchive *archive, KgpItems *items)
     kgp_archive_sparse(archive, "evidence", &pairs->evidence, items->count, (uint32_t)pairs->occurrences.count, false);
     pairs->reverse = kgp_archive_exactly(archive, "pairs", "reverse", pairs->reverse, items->count, sizeof(uint32_t));
     pairs->next_twin = kgp_archive_exactly(archive, "pairs", "twins", pairs->next_twin, items->count, sizeof(uint32_t));
+    kgp_archive_ids(archive, "pairs", "known", &pairs->known, items->count);
     if (archive->load) {
         check_occurrences(items);
         check_pairs(items);

@@ -18,7 +18,7 @@ KgpItems *kgp_pairs(KgpPool *pool, const KgpRecipe *recipe)
     return items;
 }
 
-void kgp_pairs_start(KgpItems *items, int threads)
+void kgp_pairs_start(KgpItems *items, const KgpBackground *background, int threads)
 {
     KgpPool *scratch = kgp_pool_create(items->pool);
     items->pairs->scene = KGP_NEW(scratch, KgpScene, 1);
@@ -26,7 +26,8 @@ void kgp_pairs_start(KgpItems *items, int threads)
                                       .reading.pool = scratch,
                                       .cast.pool = scratch,
                                       .syntax.pool = scratch,
-                                      .shapes.pool = scratch};
+                                      .shapes.pool = scratch,
+                                      .background = background};
 }
 
 void kgp_pairs_allow_type(KgpItems *items, int role, KgpText type)
@@ -127,9 +128,12 @@ static void add_occurrence(Visit *visit, const uint32_t members[KGP_ROLES])
         .pair = kgp_numbering_add(&pairs->numbering, kgp_pair(head->entity, tail->entity)),
         .quote = {visit->first_quote + closest[KGP_HEAD], visit->first_quote + closest[KGP_TAIL]}};
     KGP_PUSH(items->pool, pairs->occurrences, occurrence);
-    if (occurrence.pair == pairs->leading_pairs.count)
-        KGP_PUSH(cast->pool, pairs->leading_pairs,
-                 kgp_pair(cast->members.items[head->leader].entity, cast->members.items[tail->leader].entity));
+    if (occurrence.pair < pairs->leading_pairs.count)
+        return;
+    KGP_PUSH(cast->pool, pairs->leading_pairs,
+             kgp_pair(cast->members.items[head->leader].entity, cast->members.items[tail->leader].entity));
+    if (occurrence.parts.known)
+        KGP_PUSH(items->pool, pairs->known, occurrence.pair);
 }
 
 /* Lists the members that can be a tail and are mentioned within reach of the head. seen_by is indexed by member. */
@@ -166,6 +170,9 @@ void kgp_pairs_add(KgpItems *items, KgpStemmer stemmer, const KgpLinkedDocument 
     kgp_reading_fill(&scene->reading, &items->vocabulary, stemmer, document);
     kgp_cast_fill(cast, document, &scene->reading, &items->vocabulary, items->pairs->types, &items->pairs->entities);
     kgp_syntax_fill(&scene->syntax, document);
+    for (size_t i = 0; i < cast->members.count && scene->background; i++)
+        cast->members.items[i].known_as = kgp_dictionary_find(
+            &scene->background->entities, kgp_dictionary_key(&items->pairs->entities, cast->members.items[i].entity));
 
     Visit visit = {items, document->key, KGP_NONE, KGP_NEW(cast->latest, bool, scene->reading.sentences.count)};
     for (size_t i = 0; i < scene->reading.sentences.count; i++) {

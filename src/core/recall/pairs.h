@@ -30,13 +30,14 @@ typedef struct KgpPairs {
     KgpSparse evidence;  /* by item: the occurrences that its features come from. The last is in its latest document */
     uint32_t *reverse;   /* by item: (tail, head), or KGP_NONE */
     uint32_t *next_twin; /* by item: a ring of the pairs that differ only in namesakes */
+    KgpIds known;        /* the items that the background has in the relation, ascending */
     KgpScene *scene;     /* from start to finish, and so is the next */
     KgpKeys leading_pairs; /* by item: the pair of its ends' leaders */
 } KgpPairs;
 
 /* Empty. Load them with kgp_archive_items, or start, add documents and finish. */
 KgpItems *kgp_pairs(KgpPool *pool, const KgpRecipe *recipe);
-void kgp_pairs_start(KgpItems *items, int threads);
+void kgp_pairs_start(KgpItems *items, const KgpBackground *background, int threads); /* NULL for none */
 /* Before the first document. A role without types is open to all. */
 void kgp_pairs_allow_type(KgpItems *items, int role, KgpText type);
 void kgp_pairs_add(KgpItems *items, KgpStemmer stemmer, const KgpLinkedDocument *document);

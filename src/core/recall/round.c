@@ -6,6 +6,7 @@
 
 #define STAND_INS 10
 #define STAND_IN_WEIGHT 0.2F
+#define MAX_KNOWN 1000 /* examples in one round; each round draws others */
 #define USUAL_ROWS 300
 #define PARTS_PER_PAIR 6
 #define TOLERANCE 0.4F /* tighter fits rank no better */
@@ -18,6 +19,7 @@ typedef struct Examples {
     KgpRound *round;
     KGP_LIST(bool) positive;
     KgpFloats weights;
+    KgpIds known;
     uint32_t *place_of; /* by column: where the open row last had it. NULL where no column repeats */
 } Examples;
 
@@ -90,6 +92,24 @@ static void add_judged(Examples *examples, KgpVerdict verdict, bool favour_recen
     }
 }
 
+/* Known pairs count as relevant, unless the ledger has something to say about them. */
+static void settle_known(Examples *examples, KgpRandom *random)
+{
+    KgpRound *round = examples->round;
+    const uint32_t known = kgp_count_known(round->items);
+    for (uint32_t i = 0, wanted = MAX_KNOWN; i < known; kgp_poll_at(i++)) {
+        uint32_t item = round->items->pairs->known.items[i];
+        if (round->verdicts[item] != KGP_OPEN)
+            continue;
+        round->verdicts[item] = KGP_RELEVANT;
+        round->unread--;
+        if (kgp_random_below(random, known - i) < wanted) {
+            KGP_PUSH(round->pool, examples->known, item);
+            wanted--;
+        }
+    }
+}
+
 static KgpTopK best_unread(const KgpRound *round, const float *scores, const float *among, size_t count)
 {
     KgpTopK best = kgp_topk(round->pool, count);
@@ -120,7 +140,8 @@ static void add_random(Examples *examples, const KgpTraining *training, KgpRando
 {
     const KgpRound *round = examples->round;
     KgpNumbering drawn = {.pool = round->pool};
-    uint32_t wanted = KGP_MIN(training->min_random + kgp_ledger_judged(round->ledger) / 2, training->max_random);
+    uint32_t labelled = kgp_ledger_judged(round->ledger) + (uint32_t)examples->known.count;
+    uint32_t wanted = KGP_MIN(training->min_random + labelled / 2, training->max_random);
     wanted = most_guesses(round, training, wanted);
     for (size_t tries = 0; drawn.keys.count < wanted; tries++) {
         uint32_t item = kgp_random_below(random, round->items->count);
@@ -161,12 +182,11 @@ static void mark_verdicts(KgpRound *round)
 }
 
 /* A guess that spares the matrix most of its growing. */
-static void reserve_examples(KgpRound *round, const KgpTraining *training)
+static void reserve_examples(KgpRound *round, size_t rows)
 {
     const KgpFeatures *features = &round->items->features;
     size_t per_item = features->entries / KGP_MAX(features->rows.count, 1) * (round->items->pairs ? PARTS_PER_PAIR : 1);
-    size_t rows = KGP_MIN(kgp_ledger_judged(round->ledger) + (size_t)training->max_random, round->items->count);
-    size_t entries = KGP_MIN(per_item * rows, features->entries);
+    size_t entries = KGP_MIN(per_item * KGP_MIN(rows, round->items->count), features->entries);
     round->examples = kgp_sparse(round->pool);
     KGP_RESERVE(round->pool, round->examples.ids, entries + entries / 4);
     KGP_RESERVE(round->pool, round->examples.values, entries + entries / 4);
@@ -181,11 +201,14 @@ void kgp_round_fit(KgpRound *round)
     mark_verdicts(round);
 
     Examples examples = {.round = round, .place_of = items->pairs ? KGP_NEW(round->pool, uint32_t, columns) : NULL};
-    reserve_examples(round, training);
+    settle_known(&examples, &random);
+    reserve_examples(round, kgp_ledger_judged(round->ledger) + examples.known.count + training->max_random);
     if (training->query_is_relevant)
         add_query(&examples);
     round->first_relevant = kgp_sparse_rows(&round->examples);
     add_judged(&examples, KGP_RELEVANT, training->favours_recent);
+    for (size_t i = 0; i < examples.known.count; i++)
+        add_item(&examples, examples.known.items[i], true, 1);
     round->relevant = kgp_sparse_rows(&round->examples) - round->first_relevant;
     if (examples.weights.count == 0)
         add_stand_ins(&examples, training);

@@ -83,11 +83,15 @@ KgpStopping kgp_stopping_test(const KgpLedger *ledger, uint32_t items, double ta
                           .unread = items - KGP_MIN(answered, items),
                           .skips_forbid = skipped >= missed};
     size_t end = ledger->order.count;
+    bool answered_later = false;
     for (size_t place = end; place-- > 0;) {
         const KgpStanding *standing = kgp_ledger_at(ledger, place);
         if (standing && standing->verdict == KGP_OPEN) {
             result.waiting++;
+            result.held_up = answered_later;
             end = place;
+        } else if (standing && standing->served) {
+            answered_later = true;
         }
     }
     if (result.skips_forbid)

@@ -9,6 +9,7 @@ typedef struct KgpStopping {
     double threshold; /* that p_value must be under */
     uint32_t unread;
     uint32_t waiting;  /* served, and not answered yet */
+    bool held_up;      /* an answered item comes after one of those, and the test cannot use it */
     bool skips_forbid; /* the skipped items alone could put recall below the target */
 } KgpStopping;
 

@@ -3,8 +3,8 @@
 #define JUDGED_PER_BATCH_ITEM 50
 
 const char *const kgp_strategy_names[] = {"auto", "keyword_pool", "autotar", "bmi", NULL};
-const char *const kgp_group_names[] = {"words", "bigrams", "prefixes", "opening", "shape",        "between", "context",
-                                       "names", "related", "lemmas",   "pos",     "dependencies", NULL};
+const char *const kgp_group_names[] = {"words", "bigrams", "prefixes", "opening", "shape", "between",      "context",
+                                       "names", "related", "graph",    "lemmas",  "pos",   "dependencies", NULL};
 
 const KgpTraining *kgp_training(KgpStrategy strategy, bool pairs)
 {

@@ -18,6 +18,7 @@ typedef enum KgpFeatureGroup {
     KGP_CONTEXT,
     KGP_NAMES,
     KGP_RELATED,
+    KGP_BACKGROUND,
     KGP_LEMMAS,
     KGP_PARTS_OF_SPEECH,
     KGP_DEPENDENCIES,

@@ -76,7 +76,7 @@ bool kgp_load_items(const KgpSession *session, KgpItems *empty)
     ErrorContextCallback hint = {error_context_stack, hint_at_deleting, (void *)session};
     error_context_stack = &hint;
     kgp_archive_items(&(KgpArchive){.pool = empty->pool, .load = load_array, .store = (void *)session}, empty);
-    kgp_require(empty->count == (uint32_t)session->items, "features");
+    kgp_require(empty->count == (uint32_t)session->items + (uint32_t)session->known, "features");
     error_context_stack = hint.previous;
     return true;
 }

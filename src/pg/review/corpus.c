@@ -5,6 +5,7 @@
 #include "pg/review/annotations.h"
 #include "pg/review/arrays.h"
 #include "pg/review/corpus.h"
+#include "pg/review/head_start.h"
 
 #define DOCUMENTS_BETWEEN_REPORTS 256
 
@@ -55,7 +56,7 @@ static void read_document(void *context, const KgpValue *row)
 static void prepare_pairs(Loader *loader, KgpCorpus *corpus, KgpPool *scratch)
 {
     const KgpSession *session = loader->session;
-    kgp_pairs_start(loader->items, session->threads);
+    kgp_pairs_start(loader->items, kgp_load_background(session, scratch), session->threads);
     for (int role = 0; role < KGP_ROLES; role++) {
         KgpValues types = kgp_array_elements(session->types[role]);
         for (int i = 0; i < types.count; i++)

@@ -13,7 +13,7 @@
 
 #define SESSION_COLUMNS                                                                                              \
     "id, corpus, edition, relation IS NOT NULL, coalesce(relation, query), head_types::text[], tail_types::text[], " \
-    "options, items, documents, coalesce(total_relevant, -1), passages, passages_outside"
+    "options, items, documents, coalesce(total_relevant, -1), passages, passages_outside, known"
 
 enum {
     ID,
@@ -28,7 +28,8 @@ enum {
     DOCUMENTS,
     TOTAL,
     PASSAGES,
-    OUTSIDE
+    OUTSIDE,
+    KNOWN
 };
 
 static uint32_t read_groups(KgpOptions *options, bool of_pairs)
@@ -50,9 +51,11 @@ void kgp_session_read_options(KgpSession *session, KgpOptions *options)
     session->recipe.strategy = kgp_option_choice(options, "strategy", KGP_AUTO, kgp_strategy_names);
     session->recipe.without = read_groups(options, session->of_pairs);
     session->recipe.seed = (uint64_t)kgp_option_integer(options, "seed", 0, 0, PG_INT64_MAX);
-    if (session->of_pairs)
+    if (session->of_pairs) {
         session->recipe.max_sentence_gap =
             (uint32_t)kgp_option_integer(options, "max_sentence_gap", KGP_NONE, 0, PG_INT32_MAX);
+        session->model_relation = kgp_option_text(options, "model_relation", NULL);
+    }
     session->language = kgp_option_text(options, "language", KGP_DEFAULT_LANGUAGE);
     session->lease_seconds =
         (int)kgp_option_integer(options, "lease_seconds", DEFAULT_LEASE_SECONDS, 1, MAX_LEASE_SECONDS);
@@ -68,8 +71,8 @@ KgpSession *kgp_session_find(KgpName name, bool writing)
     const char *sql =
         writing ? "UPDATE @.review_store SET token = gen_random_uuid() WHERE name = $1 RETURNING " SESSION_COLUMNS
                 : "SELECT " SESSION_COLUMNS " FROM @.review_store WHERE name = $1";
-    KgpQuery query = {name.workspace, sql, KGP_VALUES(kgp_cstring_value(name.name)), "iuibtxxjiiill", writing};
-    KgpValue row[OUTSIDE + 1];
+    KgpQuery query = {name.workspace, sql, KGP_VALUES(kgp_cstring_value(name.name)), "iuibtxxjiiilli", writing};
+    KgpValue row[KNOWN + 1];
     if (!OidIsValid(table) || !kgp_query_row(query, row))
         return NULL;
 
@@ -84,11 +87,12 @@ KgpSession *kgp_session_find(KgpName name, bool writing)
                             .topic = kgp_value_text(row[TOPIC]),
                             .types = {row[HEAD_TYPES], row[TAIL_TYPES]},
                             .items = DatumGetInt32(row[ITEMS].datum),
+                            .known = DatumGetInt32(row[KNOWN].datum),
                             .documents = DatumGetInt32(row[DOCUMENTS].datum),
                             .total_relevant = DatumGetInt32(row[TOTAL].datum),
                             .passages = DatumGetInt64(row[PASSAGES].datum),
                             .passages_outside = DatumGetInt64(row[OUTSIDE].datum)};
-    kgp_require(session->items >= 0 && session->documents >= 0, "counts");
+    kgp_require(session->items >= 0 && session->known >= 0 && session->documents >= 0, "counts");
     KgpOptions options = kgp_options(row[OPTIONS]);
     kgp_session_read_options(session, &options);
     return session;

@@ -33,13 +33,15 @@ typedef struct KgpSession {
     pg_uuid_t corpus;
     int edition; /* how many times documents were added */
     bool of_pairs;
-    KgpText topic;                        /* the query, or the relation */
-    KgpValue types[KGP_ROLES];            /* text[] */
-    int items, documents, total_relevant; /* the last is -1 before a simulation */
+    KgpText topic;                 /* the query, or the relation */
+    KgpValue types[KGP_ROLES];     /* text[] */
+    int items, known;              /* pairs that a model had are known, and do not count as items */
+    int documents, total_relevant; /* the last is -1 before a simulation */
     int64 passages, passages_outside;
 
     KgpRecipe recipe;
     const char *language;
+    const char *model_relation; /* or NULL for the topic */
     KgpStoring storing;
     int lease_seconds, threads;
 } KgpSession;

@@ -6,6 +6,7 @@
 #include "pg/base/progress.h"
 #include "pg/base/source.h"
 #include "pg/review/corpus.h"
+#include "pg/review/head_start.h"
 #include "pg/review/serve.h"
 
 typedef struct Truth {
@@ -15,6 +16,9 @@ typedef struct Truth {
     KgpStrings ends[KGP_ROLES]; /* by key, for pairs */
     KgpBytes buffer;
     KgpBytes other_relation; /* one that was passed over */
+    bool has_relation;
+    const KgpLedger *ledger;
+    KgpDictionary known;
 } Truth;
 
 static bool is_denied(KgpText relevant)
@@ -27,6 +31,14 @@ static void read_document(void *context, const KgpText *row)
     Truth *truth = context;
     if (!is_denied(row[1]))
         kgp_dictionary_add(&truth->keys, row[0]);
+}
+
+/* A pair that the model had is not there to be found. */
+static bool is_settled(const Truth *truth, KgpText key)
+{
+    uint32_t entry = kgp_dictionary_find(&truth->ledger->keys, key);
+    return kgp_dictionary_find(&truth->known, key) != KGP_NONE &&
+           (entry == KGP_NONE || truth->ledger->standings.items[entry].turn == KGP_NONE);
 }
 
 static void read_pair(void *context, const KgpText *row)
@@ -42,7 +54,11 @@ static void read_pair(void *context, const KgpText *row)
         return;
     truth->buffer.count = 0;
     kgp_write_pair_key(truth->pool, &truth->buffer, row[KGP_HEAD], row[KGP_TAIL]);
-    uint32_t number = kgp_dictionary_add(&truth->keys, (KgpText){truth->buffer.items, truth->buffer.count});
+    KgpText key = {truth->buffer.items, truth->buffer.count};
+    truth->has_relation = true;
+    if (is_settled(truth, key))
+        return;
+    uint32_t number = kgp_dictionary_add(&truth->keys, key);
     for (int role = 0; role < KGP_ROLES && number == kgp_strings_count(&truth->ends[role]); role++)
         kgp_strings_add(&truth->ends[role], row[role]);
 }
@@ -54,7 +70,7 @@ static void read_truth(Truth *truth, KgpText source)
         {"head", KGP_REQUIRED}, {"tail", KGP_REQUIRED}, {"relation", KGP_OPTIONAL}, {"relevant", KGP_OPTIONAL}, {0}};
     kgp_read_source(truth->session->of_pairs ? (KgpSource){"truth", source, of_pairs, read_pair, truth}
                                              : (KgpSource){"truth", source, of_documents, read_document, truth});
-    if (kgp_dictionary_count(&truth->keys) == 0 && truth->other_relation.items)
+    if (!truth->has_relation && truth->other_relation.items)
         ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
                 errmsg("source \"truth\" has no row of the relation \"%s\"", kgp_shown(truth->session->topic)),
                 errdetail("It has others, such as \"%s\".",
@@ -156,7 +172,12 @@ KGP_FUNCTION(kgp_cal_simulate)
                 errmsg("session \"%s\" holds judgements that were not simulated", kgp_full_name(session->name)),
                 errdetail("A simulation would add its own to them, for good."),
                 errhint("Start another session for it, or pass options => '{\"after_judgements\": true}'."));
-    Truth truth = {session, pool, kgp_dictionary(pool), {{pool}, {pool}}};
+    Truth truth = {session,
+                   pool,
+                   kgp_dictionary(pool),
+                   {{pool}, {pool}},
+                   .ledger = &log->ledger,
+                   .known = kgp_load_known_pairs(session, pool)};
     read_truth(&truth, kgp_text_argument(fcinfo, 1));
     int total = count_findable(&truth);
 

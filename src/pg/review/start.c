@@ -1,12 +1,14 @@
 /* Starting a session, adding documents to it, and dropping it. */
 #include "pg/base/server.h"
 
+#include "core/recall/pair_items.h"
 #include "pg/base/cache.h"
 #include "pg/base/host.h"
 #include "pg/base/progress.h"
 #include "pg/base/stemmer.h"
 #include "pg/review/corpus.h"
 #include "pg/review/evidence.h"
+#include "pg/review/head_start.h"
 #include "pg/review/intake.h"
 #include "pg/review/log.h"
 
@@ -34,15 +36,29 @@ static KgpSession *create_session(KgpName name, KgpValue query, KgpValue relatio
     return session;
 }
 
-static KgpDictionary take_in(KgpSession *session, KgpIntakeSources sources, KgpPool *pool)
+static KgpDictionary take_in(KgpSession *session, KgpIntakeSources sources, const KgpName *model, KgpPool *pool)
 {
     ErrorContextCallback hint;
+    if (model)
+        kgp_check_head_start(session, *model);
     kgp_progress_begin("review", false);
     kgp_push_hints(&hint, session);
     KgpDictionary fresh = kgp_take_in(session, sources, pool);
     kgp_pop_hints(&hint);
     session->documents += (int)kgp_dictionary_count(&fresh);
+    if (model)
+        kgp_copy_head_start(session, *model, pool);
     return fresh;
+}
+
+/* NULL for NULL. */
+static const KgpName *model_argument(FunctionCallInfo fcinfo, int number)
+{
+    if (PG_ARGISNULL(number))
+        return NULL;
+    KgpName *name = palloc(sizeof *name);
+    *name = kgp_name_argument(fcinfo, number, "model");
+    return name;
 }
 
 /* Makes the items, so that a session that would not fit is refused now, and stores their counts. */
@@ -51,13 +67,14 @@ static KgpCorpus *publish(KgpSession *session, KgpKeywords *keywords)
     KgpValue version = kgp_uuid_value();
     session->corpus = *DatumGetUUIDP(version.datum);
     KgpCorpus *corpus = kgp_corpus_renew(keywords);
-    session->items = (int)corpus->items->count;
+    session->known = (int)kgp_count_known(corpus->items);
+    session->items = (int)corpus->items->count - session->known;
     kgp_session_execute(session,
                         "UPDATE @.review_store SET (corpus, edition, items, documents, passages, passages_outside, "
-                        "total_relevant) = ($2, $3, $4, $5, $6, $7, NULL) WHERE id = $1",
+                        "known, total_relevant) = ($2, $3, $4, $5, $6, $7, $8, NULL) WHERE id = $1",
                         KGP_VALUES(version, kgp_int_value(session->edition), kgp_int_value(session->items),
                                    kgp_int_value(session->documents), kgp_bigint_value(corpus->passages),
-                                   kgp_bigint_value(corpus->passages_outside)));
+                                   kgp_bigint_value(corpus->passages_outside), kgp_int_value(session->known)));
     kgp_progress_end();
     return corpus;
 }
@@ -79,27 +96,29 @@ static void check_types(const KgpSession *session)
 }
 
 static Datum finish_start(FunctionCallInfo fcinfo, KgpSession *session, KgpIntakeSources sources,
-                          KgpValue given_keywords)
+                          KgpValue given_keywords, const KgpName *model)
 {
     double started = kgp_seconds();
     KgpPool *pool = kgp_call_pool();
     KgpKeywords *keywords = kgp_keywords_load(session, pool);
     if (kgp_keywords_add(keywords, given_keywords, -1) == 0)
         kgp_keywords_add_topic(keywords);
-    take_in(session, sources, pool);
+    take_in(session, sources, model, pool);
     if (session->documents == 0)
         ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND), errmsg("source \"documents\" has no rows"));
     if (session->of_pairs)
         check_types(session);
     publish(session, keywords);
-    if (session->items == 0)
+    if (session->items + session->known == 0)
         ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND), errmsg("there is nothing to review"),
                 session->recipe.strategy == KGP_KEYWORD_POOL
                     ? errdetail(
                           "Under the strategy keyword_pool an item needs a whole keyword or phrase, and none has one.")
                     : errdetail("No document mentions two entities that could be head and tail."));
-    return kgp_result_row(fcinfo, KGP_VALUES(kgp_int_value(session->items), kgp_int_value(session->documents),
-                                             kgp_real_value(kgp_seconds() - started)));
+    KgpValues row = KGP_VALUES(kgp_int_value(session->items), kgp_int_value(session->documents),
+                               kgp_real_value(kgp_seconds() - started), kgp_int_value(session->known));
+    row.count -= !session->of_pairs;
+    return kgp_result_row(fcinfo, row);
 }
 
 KGP_FUNCTION(kgp_cal_start)
@@ -113,8 +132,8 @@ KGP_FUNCTION(kgp_cal_start)
     const KgpValue types[KGP_ROLES] = {kgp_text_array(NULL, 0), kgp_text_array(NULL, 0)};
     KgpSession *session =
         create_session(name, kgp_argument(fcinfo, 2, TEXTOID), kgp_null_value(TEXTOID), types, &options);
-    return finish_start(fcinfo, session, (KgpIntakeSources){kgp_text_argument(fcinfo, 1)},
-                        kgp_null_value(TEXTARRAYOID));
+    return finish_start(fcinfo, session, (KgpIntakeSources){kgp_text_argument(fcinfo, 1)}, kgp_null_value(TEXTARRAYOID),
+                        NULL);
 }
 
 static KgpValue allowed_types(KgpValue argument, KgpOptions *options, const char *option)
@@ -144,10 +163,11 @@ KGP_FUNCTION(kgp_trr_start)
         create_session(name, kgp_null_value(TEXTOID), kgp_argument(fcinfo, 3, TEXTOID), types, &options);
     KgpIntakeSources sources = {kgp_text_argument(fcinfo, 1), kgp_text_argument(fcinfo, 2),
                                 kgp_text_argument(fcinfo, 7)};
-    return finish_start(fcinfo, session, sources, kgp_argument(fcinfo, 4, TEXTARRAYOID));
+    return finish_start(fcinfo, session, sources, kgp_argument(fcinfo, 4, TEXTARRAYOID), model_argument(fcinfo, 9));
 }
 
-/* Gives new passages to the known pairs that occur in the new documents, and reopens the rejected ones among them. */
+/* Gives new passages to the logged pairs that occur in the new documents, and reopens the rejected ones among them.
+ * Not those that a model has: without a verdict they would count as true. */
 static int revisit_pairs(KgpLog *log, const KgpCorpus *corpus, const KgpDictionary *fresh, KgpPool *pool)
 {
     const KgpItems *items = corpus->items;
@@ -162,7 +182,7 @@ static int revisit_pairs(KgpLog *log, const KgpCorpus *corpus, const KgpDictiona
         if (kgp_dictionary_find(fresh, kgp_dictionary_key(&items->documents, latest)) == KGP_NONE)
             continue;
         KGP_PUSH(pool, touched, item_of[entry]);
-        if (log->ledger.standings.items[entry].verdict == KGP_IRRELEVANT) {
+        if (log->ledger.standings.items[entry].verdict == KGP_IRRELEVANT && !kgp_is_known(items, item_of[entry])) {
             kgp_log_add(log, kgp_log_key(log, entry), KGP_REOPEN, KGP_OPEN, NAN);
             reopened++;
         }
@@ -177,17 +197,18 @@ KGP_FUNCTION(kgp_cal_add_documents)
     KgpSession *session = kgp_session_write(fcinfo);
     if (session->of_pairs)
         kgp_require_argument(fcinfo, 2, "mentions");
-    else if (!PG_ARGISNULL(2) || !PG_ARGISNULL(3))
-        ereport(
-            ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-            errmsg("session \"%s\" reviews documents, and takes no mentions or tokens", kgp_full_name(session->name)));
+    else if (!PG_ARGISNULL(2) || !PG_ARGISNULL(3) || !PG_ARGISNULL(4))
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
+                errmsg("session \"%s\" reviews documents, and takes no mentions, tokens or model",
+                       kgp_full_name(session->name)));
     KgpPool *pool = kgp_call_pool();
     KgpIntakeSources sources = {kgp_text_argument(fcinfo, 1), kgp_text_argument(fcinfo, 2),
                                 kgp_text_argument(fcinfo, 3)};
-    KgpDictionary fresh = take_in(session, sources, pool);
+    const KgpName *model = model_argument(fcinfo, 4);
+    KgpDictionary fresh = take_in(session, sources, model, pool);
     int reopened = 0;
-    if (kgp_dictionary_count(&fresh) > 0) {
-        session->edition++;
+    if (kgp_dictionary_count(&fresh) > 0 || model) {
+        session->edition += kgp_dictionary_count(&fresh) > 0;
         KgpCorpus *corpus = publish(session, kgp_keywords_load(session, pool));
         KgpLog *log = kgp_log_load(session, kgp_current_reviewer(), pool);
         reopened = session->of_pairs ? revisit_pairs(log, corpus, &fresh, pool) : 0;
@@ -206,7 +227,8 @@ static bool is_true(FunctionCallInfo fcinfo, int number)
 /* It reads nothing but the id, so that a damaged session can be dropped too. */
 KGP_FUNCTION(kgp_drop_session)
 {
-    static const char *const tables[] = {"log", "passages", "keywords", "tokens", "mentions", "documents", "arrays"};
+    static const char *const tables[] = {"log",      "passages",  "keywords", "tokens",
+                                         "mentions", "documents", "triples",  "arrays"};
     KgpSession session = {kgp_name_argument(fcinfo, 0, "session"), .writing = true};
     const KgpName name = session.name;
     Oid table = kgp_workspace_table(name.workspace, KGP_REVIEW_TABLE);

@@ -1,9 +1,11 @@
 /* How far a review has come, and whether it can stop. These functions only read, so they work on a standby. */
 #include "pg/base/server.h"
 
+#include "core/recall/pair_items.h"
 #include "core/recall/stopping.h"
 #include "pg/base/host.h"
 #include "pg/review/corpus.h"
+#include "pg/review/head_start.h"
 #include "pg/review/log.h"
 
 typedef struct Extent {
@@ -14,7 +16,7 @@ typedef struct Extent {
 typedef struct Tally {
     const KgpLedger *ledger;
     Extent *extent;
-    KgpDictionary documents;
+    KgpDictionary documents, known;
 } Tally;
 
 static void tally_passage(void *context, const KgpValue *row)
@@ -41,12 +43,15 @@ static void count_reading(Extent *extent, const KgpLog *log)
     extent->documents_read = kgp_dictionary_count(&tally.documents);
 }
 
-/* Pairs that a reviewer added count as items while their verdict stands, unless new documents made items of them. */
+/* Pairs that a reviewer added count as items while their verdict stands, unless new documents made items of them.
+ * So do the known pairs that were served or judged all the same. */
 static void tally_added(void *context, const KgpValue *row)
 {
     Tally *tally = context;
-    uint32_t entry = kgp_dictionary_find(&tally->ledger->keys, kgp_value_text(row[0]));
-    tally->extent->items += entry != KGP_NONE && tally->ledger->standings.items[entry].turn != KGP_NONE;
+    KgpText key = kgp_value_text(row[0]);
+    uint32_t entry = kgp_dictionary_find(&tally->ledger->keys, key);
+    if (DatumGetBool(row[1].datum) || kgp_dictionary_find(&tally->known, key) != KGP_NONE)
+        tally->extent->items += entry != KGP_NONE && tally->ledger->standings.items[entry].turn != KGP_NONE;
 }
 
 /* A keyword pool changes with the keywords, so the counts in the session's row are those of its start. */
@@ -54,9 +59,10 @@ static Extent measure_pool(KgpLog *log)
 {
     const KgpCorpus *corpus = kgp_corpus_get(kgp_keywords_load(log->session, log->ledger.pool));
     const uint32_t *item_of = kgp_log_items(log, corpus->items, &corpus->version);
-    Extent extent = {corpus->items->count, corpus->passages, corpus->passages_outside};
+    Extent extent = {corpus->items->count - kgp_count_known(corpus->items), corpus->passages, corpus->passages_outside};
     for (size_t entry = 0; entry < log->ledger.standings.count; entry++)
-        extent.items += item_of[entry] == KGP_NONE && log->ledger.standings.items[entry].turn != KGP_NONE;
+        extent.items += (item_of[entry] == KGP_NONE || kgp_is_known(corpus->items, item_of[entry])) &&
+                        log->ledger.standings.items[entry].turn != KGP_NONE;
     return extent;
 }
 
@@ -64,12 +70,12 @@ static Extent measure(KgpLog *log)
 {
     const KgpSession *session = log->session;
     Extent extent = {session->items, session->passages, session->passages_outside};
-    const char *added =
-        "SELECT item FROM @.review_passages WHERE session_id = $1 GROUP BY item HAVING count(doc_id) = 0";
+    const char *added = "SELECT item, count(doc_id) = 0 FROM @.review_passages WHERE session_id = $1 GROUP BY item";
     if (session->recipe.strategy == KGP_KEYWORD_POOL)
         extent = measure_pool(log);
     else if (session->of_pairs)
-        kgp_query(kgp_session_query(session, added, KGP_NO_VALUES, "t"), tally_added, &(Tally){&log->ledger, &extent});
+        kgp_query(kgp_session_query(session, added, KGP_NO_VALUES, "tb"), tally_added,
+                  &(Tally){&log->ledger, &extent, .known = kgp_load_known_pairs(session, log->ledger.pool)});
     count_reading(&extent, log);
     return extent;
 }
@@ -84,7 +90,7 @@ static const char *advise(const KgpSession *session, KgpStopping test, double ta
     if (test.skips_forbid)
         return psprintf("Judge the skipped items: until then they count as missed.%s", aside);
     return psprintf("Go on: recall may still be below %g%%.%s%s", 100 * target,
-                    test.waiting ? " The test cannot look past a served item that has no answer yet." : "", aside);
+                    test.held_up ? " The test cannot look past a served item that has no answer yet." : "", aside);
 }
 
 static const char *describe_outside(const KgpSession *session, Extent extent)
@@ -96,6 +102,8 @@ static const char *describe_outside(const KgpSession *session, Extent extent)
                                  outside, all)
                       : "Documents that were not given to the session.";
     const char *always = "Facts whose ends are not both linked in one document.";
+    if (session->known > 0)
+        always = psprintf("%s The pairs that the model had, which need no review: %d.", always, session->known);
     if (outside == 0)
         return always;
     StringInfoData causes;
