@@ -78,6 +78,7 @@ COMMENT ON TABLE @.review_log IS 'all that was served and judged, only ever adde
 CREATE TABLE @.review_passages (
     session_id integer, item text COLLATE "C", edition integer, rank integer,
     head text NOT NULL, tail text NOT NULL, head_label text, tail_label text, doc_id text COLLATE "C", passage text,
+    stored_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (session_id, item, edition, rank)
 );
 COMMENT ON TABLE @.review_passages IS 'the evidence for each pair that was served or judged; an added pair has no doc_id';
@@ -100,6 +101,7 @@ SELECT s.name AS session, l.id AS entry, l.item, l.action, l.verdict, l.undoes, 
 FROM @.review_store s JOIN @.review_log l ON l.session_id = s.id;
 COMMENT ON VIEW @.cal_history IS 'every lease, judgement, changed mind and undo, in order of entry';
 
+-- A judgement keeps the evidence that it was made on. Otherwise one reviewer could change what another had confirmed.
 CREATE VIEW @.cal_judgements AS
 SELECT s.name AS session, l.item, l.verdict, NULLIF(l.verdict, 'skipped') = 'relevant' AS relevant,
        p.head, p.head_label, s.relation, p.tail, p.tail_label,
@@ -112,7 +114,7 @@ CROSS JOIN LATERAL (
     ORDER BY item, id DESC) l
 LEFT JOIN LATERAL (
     SELECT * FROM @.review_passages WHERE session_id = s.id AND item = l.item AND s.relation IS NOT NULL
-    ORDER BY edition DESC, rank LIMIT 1) p ON true
+    ORDER BY stored_at > l.logged_at, edition DESC, rank LIMIT 1) p ON true
 WHERE l.verdict IS NOT NULL;
 COMMENT ON VIEW @.cal_judgements IS 'the verdict that counts for each judged or skipped item, who gave it and when';
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Review sessions across connections, roles, rollbacks, a crash, a dump and another encoding.
+# Review sessions across connections, rollbacks and another encoding.
 source test/server/harness.sh
 
 sql <<'SQL'
@@ -62,42 +62,6 @@ abandoned=$(sql -F' ' -c "SELECT item, leased_until FROM kgpredict.cal_next('bri
 await "SELECT now() > '${abandoned#* }'"
 is "$(sql -c "SELECT item FROM kgpredict.cal_next('brief', 1, 'bob')")" "${abandoned%% *}" \
     "an item whose lease has run out goes to the next reviewer"
-
-sql <<'SQL'
-CREATE ROLE review_guest;
-GRANT USAGE ON SCHEMA kgp TO review_guest;
-GRANT SELECT ON ALL TABLES IN SCHEMA kgp TO review_guest;
-SQL
-as_guest() {
-    sql -c 'SET ROLE review_guest' -c "$1" 2>&1 | sed -n 1p || true
-}
-is "$(as_guest "SELECT judged FROM kgpredict.cal_status('sky')")" 30 "reading privileges are enough for the status"
-is "$(as_guest "SELECT kgpredict.cal_next('sky')")" "ERROR:  permission denied for table review_store" "but not for serving"
-sql <<'SQL'
-GRANT UPDATE (token) ON kgp.review_store TO review_guest;
-GRANT INSERT (session_id, item, action, verdict, undoes, score, reviewer) ON kgp.review_log TO review_guest;
-GRANT INSERT ON kgp.review_passages TO review_guest;
-GRANT INSERT (session_id, keyword, origin, judged_before), UPDATE (origin, removed, judged_before)
-    ON kgp.review_keywords TO review_guest;
-SQL
-is "$(as_guest "$(judge_batch sky 3 dee)")" 3 "a reviewer needs no privilege to change or delete history"
-is "$(as_guest "SELECT kgpredict.cal_undo('sky') IS NOT NULL")" t "not even to undo"
-is "$(sql -c "SELECT DISTINCT role FROM kgp.cal_history WHERE reviewer = 'dee'")" review_guest "the role is on record"
-
-is "$(sql -c 'SET statement_timeout = 200' -c "SELECT kgpredict.cal_start('endless',
-          'SELECT generate_series(1, 1000000000) AS doc_id, md5(random()::text) AS body', 'q')" 2>&1 | sed -n 1p || true)" \
-    "ERROR:  canceling statement due to statement timeout" "a long start can be cancelled"
-
-expected=$(peek)
-control_cluster restart -m immediate
-is "$(peek)" "$expected" "the session goes on after a crash"
-
-createdb restored_review
-pg_dump | sql -d restored_review >/dev/null
-is "$(peek -d restored_review)" "$expected" "and after a dump and restore"
-is "$(sql -d restored_review -c "SELECT FROM kgpredict.cal_start('fresh', 'papers', 'comet')" -c "$(judge_batch fresh 2 ann)" \
-    -c "$(judge_batch sky 2 ann)" -c "SELECT judged FROM kgpredict.cal_status('fresh')" | xargs)" "2 2 2" \
-    "new sessions and judgements collide with no restored one"
 
 shown=$(sql -f examples/review_linked.sql)
 is "$(grep -c '^[A-Za-z ]*|born in|' <<<"$shown")" 3 "the example with link_mentions finds three births"

@@ -48,9 +48,10 @@ const char *kgp_full_name(KgpName name)
     return psprintf("%s.%s", quote_identifier(name.workspace), name.name);
 }
 
+/* It checks USAGE on the schema, which a plan that was cached under another role would not. */
 static Oid find_table(const char *workspace, const char *table)
 {
-    Oid schema = get_namespace_oid(workspace, true);
+    Oid schema = LookupExplicitNamespace(workspace, true);
     return OidIsValid(schema) ? get_relname_relid(table, schema) : InvalidOid;
 }
 
