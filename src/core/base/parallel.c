@@ -43,6 +43,8 @@ struct Team {
 static _Thread_local Worker *current_worker; /* NULL on the host's thread */
 static Team *current_team;                   /* used by the host's thread only */
 
+int (*kgp_admit_threads)(int wanted);
+
 double kgp_seconds(void)
 {
     struct timespec now;
@@ -149,6 +151,8 @@ static void lead(void *argument)
 {
     Team *team = argument;
     current_team = team;
+    if (kgp_admit_threads)
+        team->threads = kgp_admit_threads(team->threads);
     start_workers(team);
     take_tasks(team, 0);
     for (bool finished = false; !finished; kgp_poll())

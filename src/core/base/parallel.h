@@ -15,6 +15,9 @@ typedef void (*KgpTask)(void *argument, size_t task, int worker);
  */
 void kgp_parallel(int threads, size_t count, KgpTask task, void *argument);
 
+/* If set, it is asked before threads start, while no other runs, and says how many of them may. */
+extern int (*kgp_admit_threads)(int wanted);
+
 /* How many blocks of a size cover a count. */
 static inline size_t kgp_blocks(size_t count, size_t size)
 {

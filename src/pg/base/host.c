@@ -17,8 +17,10 @@ static void fail(KgpFailure failure, const char *detail)
     } errors[] = {
         [KGP_OVER_BUDGET] = {ERRCODE_CONFIGURATION_LIMIT_EXCEEDED, "this needs more memory than is allowed",
                              "Use less data or a lower dim, or have a superuser raise kgpredict.max_memory."},
-        [KGP_NO_MEMORY] = {ERRCODE_OUT_OF_MEMORY, "out of memory", NULL},
-        [KGP_LIMIT] = {ERRCODE_PROGRAM_LIMIT_EXCEEDED, "the input is too large", NULL},
+        [KGP_NO_MEMORY] = {ERRCODE_OUT_OF_MEMORY, "out of memory",
+                           "Use less data or fewer threads, or give the server more memory."},
+        [KGP_LIMIT] = {ERRCODE_PROGRAM_LIMIT_EXCEEDED, "the input is too large",
+                       "Split it or leave some out. The manual's page on operations lists the limits."},
         [KGP_BAD_INPUT] = {ERRCODE_INVALID_PARAMETER_VALUE, "the input cannot be used", NULL},
         [KGP_DIVERGED] = {ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE, "training diverged", "Lower the learning rate."},
         [KGP_DAMAGED] = {ERRCODE_DATA_CORRUPTED, "stored data is damaged",

@@ -1,6 +1,8 @@
 #include "pg/base/server.h"
 
+#include <math.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "storage/fd.h"
@@ -28,18 +30,46 @@ static int available_cores(void)
     return (int)Max(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
-/* In a container, the kernel kills at the container's limit and not at the machine's. */
+/* The number that a file starts with, or infinity. */
+static double limit_in(const char *path)
+{
+    char line[32];
+    FILE *file = AllocateFile(path, "r");
+    if (!file)
+        return INFINITY;
+    double limit = fgets(line, sizeof line, file) ? strtod(line, NULL) : 0;
+    FreeFile(file);
+    return limit > 0 ? limit : INFINITY;
+}
+
+/* The lowest limit on a control group or on any above it. In a container, only the top one may be visible. */
+static double group_limit(const char *top, char *group, const char *file)
+{
+    double limit = INFINITY;
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        limit = fmin(limit, limit_in(psprintf("%s%s/%s", top, group, file)));
+    }
+    return limit;
+}
+
+/* The kernel kills at a container's or a service's limit, and refuses at the process's, whatever the machine has. */
 static double available_kb(void)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    FILE *file = AllocateFile("/sys/fs/cgroup/memory.max", "r");
-    if (file) {
-        char line[32];
-        double limit = fgets(line, sizeof line, file) ? strtod(line, NULL) : 0;
-        if (limit > 0)
-            bytes = Min(bytes, limit);
-        FreeFile(file);
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0)
+        bytes = fmin(bytes, (double)space.rlim_cur);
+    FILE *groups = AllocateFile("/proc/self/cgroup", "r");
+    for (char line[MAXPGPATH]; groups && fgets(line, sizeof line, groups);) {
+        char *group = strchr(line, '/');
+        if (group && strncmp(line, "0::", 3) == 0)
+            bytes = fmin(bytes, group_limit("/sys/fs/cgroup", group, "memory.max"));
+        else if (group && strstr(line, ":memory:"))
+            bytes = fmin(bytes, group_limit("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
     }
+    if (groups)
+        FreeFile(groups);
     return bytes / 1024;
 }
 
