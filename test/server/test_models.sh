@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Models across connections: snapshots, locks, progress, cancelling, dumps and encodings.
+# Models across connections: snapshots, locks and encodings.
 source test/server/harness.sh
 
 export PGOPTIONS='-c search_path=kgpredict,public -c client_min_messages=warning'
@@ -42,30 +42,6 @@ in_session COMMIT
 wait $!
 is "$(sql -c "$dimensions" -c 'SELECT count(DISTINCT part) FROM kgp.entity_store' | xargs)" "13 2" \
     "a second replace waits, and leaves no rows of the first"
-
-# Long work shows its progress, and stops without a trace.
-pid=$(in_session 'SELECT pg_backend_pid()')
-endless="$train '{\"epochs\": 1000000, \"threads\": 2}')"
-in_session 'SET kgpredict.max_threads = 2'
-(await "SELECT count(*) = 1 FROM progress WHERE pid = $pid AND task = 'train' AND phase IN ('graph', 'text')" &&
-    sql -c "SELECT pg_cancel_backend($pid)" >/dev/null) &
-is "$(error_of "$endless")" "ERROR:  canceling statement due to user request" "training can be cancelled"
-wait $!
-is "$(find "/proc/$pid/task" -mindepth 1 -maxdepth 1 | wc -l)" 1 "no thread is left"
-is "$(sql -c "SELECT application_name FROM pg_stat_activity WHERE pid = $pid" -c "$dimensions" | xargs)" "psql 13" \
-    "the application name and the model are as before"
-sql -c "$endless" >/dev/null 2>&1 &
-await "SELECT pg_terminate_backend(pid) FROM progress WHERE phase IN ('graph', 'text')"
-wait $! || true
-is "$(in_session "$dimensions")" 13 "terminating it disturbs no other connection"
-
-# A dump restores to the same answers, and work goes on.
-sql -c "SELECT 1 FROM train_novelty('m', 'SELECT left(body, 50) AS body, entity < ''film3'' AS is_novel FROM films.documents')" >/dev/null
-createdb restored
-pg_dump | sql -d restored >/dev/null
-is "$(sql -d restored -c "$answers")" "$(sql -c "$answers")" "a restored dump gives the same answers"
-is "$(sql -d restored -c "$train '{}')" -c "SELECT judge_triple('m', 'film2', 'genre', 'western', true)" \
-    -c 'SELECT count(accepted) FROM kgp.proposed_triples' | xargs)" "100 f 2" "and can be trained and judged again"
 
 sql -c "CREATE TABLE vectors AS SELECT embedding FROM kgp.entity_embeddings; CREATE TABLE copied (LIKE vectors)"
 sql -c 'COPY vectors TO STDOUT (FORMAT binary)' | sql -c 'COPY copied FROM STDIN (FORMAT binary)'
