@@ -38,12 +38,14 @@ CREATE TABLE @.entity_store (
     PRIMARY KEY (part, position, revision)
 );
 CREATE INDEX ON @.entity_store (part, revision) WHERE revision > 0;
+CREATE INDEX ON @.entity_store USING hash (entity);
 COMMENT ON TABLE @.entity_store IS 'the entities of each part; read them through entity_embeddings';
 
 CREATE TABLE @.relation_store (
     part uuid, revision integer, position integer, relation text NOT NULL, embedding kgpredict.kgvector NOT NULL,
     PRIMARY KEY (part, revision, position)
 );
+CREATE INDEX ON @.relation_store USING hash (relation);
 COMMENT ON TABLE @.relation_store IS 'the relations of each part; read them through relation_embeddings';
 
 CREATE TABLE @.document_store (

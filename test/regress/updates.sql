@@ -113,6 +113,16 @@ SELECT removed_triples FROM update_model('films.tiny', remove_triples => $$SELEC
 SELECT copy_model('films.tiny', 'elsewhere.tiny');
 SELECT count(*) FROM predict_triples('elsewhere.tiny', 'one thing', relation => '2');
 
+-- A large model's first few vectors are looked up by key, and they are those that loading it gives.
+SELECT model FROM train('films.wide', 'SELECT i AS head, i % 3 AS relation, i / 2 AS tail FROM generate_series(1, 600) i', options => '{"dim": 4, "epochs": 1}', method => 'complex');
+SELECT added_triples FROM update_model('films.wide', $$SELECT '7' AS head, '1' AS relation, '400' AS tail UNION SELECT 'new', 'r', '7'$$);
+SELECT copy_model('films.wide', 'films.wide2');
+SELECT triple_loss('films.wide2', '7', '1', 'nobody');
+SELECT triple_loss('films.wide2', '7', 'nothing', '7');
+SELECT count(*) FILTER (WHERE triple_loss('films.wide2', 'new', 'r', e) = triple_loss('films.wide', 'new', 'r', e)
+                          AND entity_embedding('films.wide2', e) = entity_embedding('films.wide', e)) AS agreeing
+FROM unnest('{7,new,400,1,2,3}'::text[]) e;
+
 -- A copy stands on its own, and keeps a lesson in novelty. Training starts the count again.
 SELECT examples FROM train_novelty('films.auto', 'SELECT body, entity < ''film3'' AS is_novel FROM films.documents');
 SELECT changed FROM update_model('films.auto', labels => $$SELECT 'y' AS entity, 'Y' AS label$$);

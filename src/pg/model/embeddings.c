@@ -19,7 +19,8 @@ KGP_FUNCTION(kgp_embed)
 
 KGP_FUNCTION(kgp_entity_embedding)
 {
-    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_VECTORS);
+    KgpOpenModel open =
+        kgp_open_for_triple(kgp_name_argument(fcinfo, 0, "model"), (KgpTripleKeys){kgp_text_argument(fcinfo, 1)});
     const KgpMatrix *entities = &open.model->space.entities;
     return kgp_vector_value(kgp_row(entities, kgp_entity_argument(fcinfo, 1, &open)), entities->columns).datum;
 }

@@ -21,7 +21,8 @@
 #include "pg/model/rows.h"
 #include "pg/model/settings.h"
 
-#define SECTIONS 8 /* bits of KgpSection */
+#define SECTIONS 8          /* bits of KgpSection */
+#define ROWS_PER_LOOKUP 100 /* loading so many takes as long as looking up one triple */
 
 typedef struct KgpLoaded {
     KgpCached *cached;
@@ -33,6 +34,7 @@ typedef struct KgpLoaded {
     int32 revision;
     uint32_t entities, relations, documents;
     uint64 triples;
+    uint32_t lookups;
     unsigned current;        /* the sections that are at that revision */
     int32 reached[SECTIONS]; /* each one's revision, or -1 */
 } Loaded;
@@ -255,6 +257,21 @@ static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned section
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections)
 {
     return open_sections(name, open_header(name, false), sections);
+}
+
+/* Looking up until that has cost as much as loading is never more than twice as slow as the better of the two. */
+KgpOpenModel kgp_open_for_triple(KgpName name, KgpTripleKeys keys)
+{
+    Loaded *loaded = open_header(name, false);
+    if (loaded->model.space.entities.values || loaded->lookups >= loaded->entities / ROWS_PER_LOOKUP)
+        return open_sections(name, loaded, KGP_VECTORS);
+    loaded->lookups++;
+    KgpPool *pool = kgp_call_pool();
+    KgpModel *few = KGP_NEW(pool, KgpModel, 1);
+    *few = (KgpModel){pool, loaded->model.method, loaded->model.settings, kgp_inputs(pool)};
+    KgpPartStore store = {name.workspace, kgp_value(UUIDOID, UUIDPGetDatum(&loaded->trained_part)), loaded->revision};
+    kgp_load_triple(&store, few, keys);
+    return (KgpOpenModel){name, few};
 }
 
 /* What a writer opens must be the version that is current after its wait for the lock. */

@@ -17,6 +17,13 @@ typedef struct KgpOpenModel {
 /* The vectors are always loaded. Asking for text or documents is an error if the model has none. */
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections);
 
+typedef struct KgpTripleKeys {
+    KgpText head, relation, tail; /* each may be missing */
+} KgpTripleKeys;
+
+/* For a call that needs a few vectors. Until there have been many such calls, the model has no keys but these. */
+KgpOpenModel kgp_open_for_triple(KgpName name, KgpTripleKeys keys);
+
 /* For a writer: locks the name for one of the tables in store.h, and opens the version that is current after the wait.
  */
 KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections);

@@ -17,7 +17,9 @@ static const float *make_query(const KgpSpace *space, const float *vector, uint3
 
 KGP_FUNCTION(kgp_triple_loss)
 {
-    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_VECTORS);
+    KgpOpenModel open = kgp_open_for_triple(
+        kgp_name_argument(fcinfo, 0, "model"),
+        (KgpTripleKeys){kgp_text_argument(fcinfo, 1), kgp_text_argument(fcinfo, 2), kgp_text_argument(fcinfo, 3)});
     const KgpSpace *space = &open.model->space;
     uint32_t head = kgp_entity_argument(fcinfo, 1, &open), relation = kgp_relation_argument(fcinfo, 2, &open);
     uint32_t tail = kgp_entity_argument(fcinfo, 3, &open), direction = kgp_direction_argument(fcinfo, 4);

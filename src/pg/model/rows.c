@@ -23,6 +23,15 @@ typedef struct Rows {
     uint32_t count;
 } Rows;
 
+static void copy_vector(KgpValue value, KgpMatrix *vectors, uint32_t position)
+{
+    const KgpVector *vector = KGP_DATUM_VECTOR(value.datum);
+    kgp_require((uint32_t)vector->dimensions == vectors->columns &&
+                    kgp_all_within(vector->values, vector->dimensions, KGP_SANE_BOUND),
+                "vectors");
+    memcpy(kgp_row(vectors, position), vector->values, vector->dimensions * sizeof(float));
+}
+
 static void read_row(void *argument, const KgpValue *row)
 {
     Rows *rows = argument;
@@ -32,13 +41,8 @@ static void read_row(void *argument, const KgpValue *row)
     if (latest->row && latest->revision > DatumGetInt32(row[REVISION].datum))
         return;
     *latest = (Arrival){++rows->count, DatumGetInt32(row[REVISION].datum)};
-    if (!row[EMBEDDING].is_null) {
-        const KgpVector *vector = KGP_DATUM_VECTOR(row[EMBEDDING].datum);
-        kgp_require((uint32_t)vector->dimensions == rows->vectors->columns &&
-                        kgp_all_within(vector->values, vector->dimensions, KGP_SANE_BOUND),
-                    "vectors");
-        memcpy(kgp_row(rows->vectors, position), vector->values, vector->dimensions * sizeof(float));
-    }
+    if (!row[EMBEDDING].is_null)
+        copy_vector(row[EMBEDDING], rows->vectors, position);
     if (row[KEY].type == TEXTOID) {
         kgp_strings_add(&rows->keys, kgp_value_text(row[KEY]));
         kgp_strings_add(&rows->labels, kgp_value_text(row[LABEL]));
@@ -50,15 +54,14 @@ static void read_row(void *argument, const KgpValue *row)
 typedef struct Table {
     const char *sql, *columns;
     KgpMatrix *vectors;
+    uint32_t width;
     size_t *room;
 } Table;
 
 static Rows read_table(const KgpPartStore *store, KgpModel *model, KgpPool *scratch, Table table, uint32_t count)
 {
     if (!table.vectors->values)
-        *table.vectors = kgp_matrix(model->pool, 0,
-                                    table.vectors == &model->space.relations ? kgp_relation_columns(&model->settings)
-                                                                             : model->settings.dimensions);
+        *table.vectors = kgp_matrix(model->pool, 0, table.width);
     Rows rows = {table.vectors, table.vectors->rows, .keys.pool = scratch, .labels.pool = scratch};
     kgp_require(count >= rows.before, "counts");
     kgp_add_zero_rows(model->pool, table.vectors, table.room, count);
@@ -93,9 +96,10 @@ void kgp_load_space(const KgpPartStore *store, KgpModel *model, uint32_t entitie
     KgpSpace *space = &model->space;
     space->metric = model->settings.graph.metric;
     model->labels.pool = model->pool;
-    Rows rows = read_table(
-        store, model, scratch,
-        (Table){"entity, label FROM @.entity_store", "iivtT", &space->entities, &model->room.entities}, entities);
+    Rows rows = read_table(store, model, scratch,
+                           (Table){"entity, label FROM @.entity_store", "iivtT", &space->entities,
+                                   model->settings.dimensions, &model->room.entities},
+                           entities);
     number_keys(&rows, &model->inputs.entities, &model->labels);
     KgpLabelChanges changes = {.texts.pool = scratch};
     for (uint32_t entity = 0; entity < rows.before; entity++)
@@ -104,7 +108,8 @@ void kgp_load_space(const KgpPartStore *store, KgpModel *model, uint32_t entitie
     kgp_model_relabel(model, &changes);
 
     rows = read_table(store, model, scratch,
-                      (Table){"relation, '' FROM @.relation_store", "iivtT", &space->relations, &model->room.relations},
+                      (Table){"relation, '' FROM @.relation_store", "iivtT", &space->relations,
+                              kgp_relation_columns(&model->settings), &model->room.relations},
                       relations);
     number_keys(&rows, &model->inputs.relations, NULL);
     kgp_pool_destroy(scratch);
@@ -114,10 +119,10 @@ void kgp_load_space(const KgpPartStore *store, KgpModel *model, uint32_t entitie
 void kgp_load_documents(const KgpPartStore *store, KgpModel *model, uint32_t documents)
 {
     KgpPool *scratch = kgp_pool_create(model->pool);
-    Rows rows = read_table(
-        store, model, scratch,
-        (Table){"entity_position FROM @.document_store", "iiVI", &model->document_vectors, &model->room.documents},
-        documents);
+    Rows rows = read_table(store, model, scratch,
+                           (Table){"entity_position FROM @.document_store", "iiVI", &model->document_vectors,
+                                   model->settings.dimensions, &model->room.documents},
+                           documents);
     KgpIds owners = {model->document_owners, rows.before, rows.before};
     model->document_owners = KGP_EXTEND(model->pool, owners, NULL, documents - rows.before);
     for (uint32_t position = rows.before; position < documents; position++) {
@@ -125,4 +130,44 @@ void kgp_load_documents(const KgpPartStore *store, KgpModel *model, uint32_t doc
         kgp_require(owner < kgp_model_entities(model) || owner == KGP_NONE, "documents");
     }
     kgp_pool_destroy(scratch);
+}
+
+typedef struct Lookup {
+    const KgpPartStore *store;
+    KgpText key;
+    KgpDictionary *keys;
+    KgpMatrix *vectors;
+    int32 latest;
+} Lookup;
+
+static void read_match(void *argument, const KgpValue *row)
+{
+    Lookup *lookup = argument;
+    const int32 revision = DatumGetInt32(row[1].datum);
+    if (memcmp(DatumGetUUIDP(row[0].datum), DatumGetUUIDP(lookup->store->parts.datum), sizeof(pg_uuid_t)) != 0 ||
+        revision > lookup->store->revision || revision < lookup->latest)
+        return;
+    lookup->latest = revision;
+    copy_vector(row[2], lookup->vectors, kgp_dictionary_add(lookup->keys, lookup->key));
+}
+
+/* The query does not name the part. If it did, the planner might read all of the part's index entries to narrow it. */
+static void look_up(Lookup lookup, const char *sql)
+{
+    if (lookup.key.bytes)
+        kgp_query((KgpQuery){lookup.store->workspace, sql, KGP_VALUES(kgp_text_value(lookup.key)), "uiv"}, read_match,
+                  &lookup);
+}
+
+void kgp_load_triple(const KgpPartStore *store, KgpModel *model, KgpTripleKeys keys)
+{
+    static const char *const by_entity = "SELECT part, revision, embedding FROM @.entity_store WHERE entity = $1";
+    KgpSpace *space = &model->space;
+    *space = (KgpSpace){model->settings.graph.metric, kgp_matrix(model->pool, 2, model->settings.dimensions),
+                        kgp_matrix(model->pool, 1, kgp_relation_columns(&model->settings))};
+    look_up((Lookup){store, keys.head, &model->inputs.entities, &space->entities}, by_entity);
+    look_up((Lookup){store, keys.tail, &model->inputs.entities, &space->entities}, by_entity);
+    look_up((Lookup){store, keys.relation, &model->inputs.relations, &space->relations},
+            "SELECT part, revision, embedding FROM @.relation_store WHERE relation = $1");
+    kgp_model_finish_space(model);
 }

@@ -8,4 +8,7 @@
 void kgp_load_space(const KgpPartStore *store, KgpModel *model, uint32_t entities, uint32_t relations);
 void kgp_load_documents(const KgpPartStore *store, KgpModel *model, uint32_t documents);
 
+/* Gives an empty model those of the keys that the stored one has, with their vectors. The store names one part. */
+void kgp_load_triple(const KgpPartStore *store, KgpModel *model, KgpTripleKeys keys);
+
 #endif
