@@ -14,7 +14,8 @@ typedef struct KgpNumbering {
 } KgpNumbering;
 
 void kgp_numbering_expand(KgpNumbering *numbering);
-void kgp_numbering_clear(KgpNumbering *numbering); /* keeps the memory */
+void kgp_numbering_reserve(KgpNumbering *numbering, size_t count); /* so that it need not grow in steps */
+void kgp_numbering_clear(KgpNumbering *numbering);                 /* keeps the memory */
 
 static inline uint32_t *kgp_numbering_slot(const KgpNumbering *numbering, uint64_t key)
 {

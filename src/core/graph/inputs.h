@@ -64,8 +64,12 @@ static inline KgpRange kgp_owned_by(const KgpIds *owners, uint32_t entity)
 /* Empty if the entity has none. */
 static inline KgpSparseRow kgp_main_name(const KgpInputs *inputs, uint32_t entity)
 {
-    size_t at = kgp_lower_bound(inputs->name_owners.items, inputs->name_owners.count, entity);
-    bool found = at < inputs->name_owners.count && inputs->name_owners.items[at] == entity;
+    const uint32_t *owners = inputs->name_owners.items;
+    /* Where no entity has an alias, each one's name is at its own number. */
+    bool in_place =
+        entity < inputs->name_owners.count && owners[entity] == entity && (!entity || owners[entity - 1] < entity);
+    size_t at = in_place ? entity : kgp_lower_bound(owners, inputs->name_owners.count, entity);
+    bool found = at < inputs->name_owners.count && owners[at] == entity;
     return found ? kgp_sparse_row(&inputs->names, (uint32_t)at) : (KgpSparseRow){0};
 }
 

@@ -18,7 +18,7 @@ void kgp_topk_reset(KgpTopK *top, size_t k)
 
 static bool is_worse(KgpScored a, KgpScored b)
 {
-    return a.score < b.score || (a.score == b.score && a.id > b.id);
+    return (a.score < b.score) | ((a.score == b.score) & (a.id > b.id)); /* a branch here cannot be predicted */
 }
 
 static void replace_top(KgpScored *heap, size_t count, KgpScored entry)

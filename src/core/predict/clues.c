@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "core/numeric/topk.h"
-#include "core/predict/rules.h"
 
 #define NEIGHBOURS 200
 #define MAX_VOTED_PER_ROLE 150 /* of one voter */
@@ -15,7 +14,6 @@
 #define PARTLY_NAMED_OTHERS 25
 #define MAX_SHARERS 100 /* a word in more labels than this points to none */
 #define LIKELY_ROLES 20
-#define FIT_ROLES 4
 #define LEAST_RATE 0.01F
 
 KgpFactClues *kgp_fact_clues(KgpClues *clues, uint64_t key)
@@ -86,12 +84,17 @@ static void poll_neighbours(KgpClues *clues)
 {
     const KgpNeighbours *neighbours = &clues->neighbours;
     float broad[NEIGHBOURS] = {0}, narrow[NEIGHBOURS] = {0}, broad_sum = 0, narrow_sum = 0;
+    size_t votes = 0;
     for (uint32_t i = 0; i < neighbours->count; i++) {
         float closeness = neighbours->nearest[i].similarity / neighbours->nearest[0].similarity;
         broad_sum += broad[i] = closeness * closeness;
         narrow_sum += narrow[i] = broad[i] * broad[i] * broad[i];
         clues->ridge_sum += neighbours->nearest[i].ridge;
+        votes += KGP_MIN(kgp_degree(clues->knowledge->graph, neighbours->nearest[i].entity), MAX_VOTED_PER_ROLE);
     }
+    /* Many votes go to the same fact. */
+    kgp_numbering_reserve(&clues->fact_keys, votes * 2 / 3);
+    KGP_RESERVE(clues->pool, clues->facts, votes * 2 / 3);
     for (uint32_t i = 0; i < neighbours->count; i++) {
         KgpNeighbour neighbour = neighbours->nearest[i];
         /* The weight that the regression leaves over goes to the neighbours' mean, not to having no facts. */
@@ -217,17 +220,6 @@ static void choose_named(KgpClues *clues)
         kgp_topk_offer(&top, key, (naming->blend + naming->citation_blend + 0.01F) * (role_vote + 0.01F));
     }
     add_candidates(clues, &top);
-}
-
-float kgp_role_fit(const KgpKnowledge *knowledge, uint32_t role, uint32_t other)
-{
-    KgpSparseRow about = kgp_sparse_row(&knowledge->graph->about, other);
-    size_t count = KGP_MIN(about.count, FIT_ROLES);
-    float sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum +=
-            kgp_rate(kgp_rates_row(&knowledge->rules, kgp_kind_rule(about.ids[i * about.count / count])), role, 0, 1);
-    return count ? sum / (float)count : -1;
 }
 
 static void try_as_other(KgpClues *clues, const KgpTopK *roles, uint32_t other)

@@ -99,7 +99,5 @@ const KgpNaming *kgp_read_naming(const KgpClues *clues, const KgpFactClues *fact
 void kgp_add_candidate(KgpClues *clues, uint64_t key); /* once */
 /* Adds an entity's weights, one for each kind of vote, to all its facts and roles. */
 void kgp_cast_votes(KgpClues *clues, uint32_t voter, const float weights[KGP_VOTES], float similarity);
-/* How usual it is for an entity with the other's roles to be at the end of this role. */
-float kgp_role_fit(const KgpKnowledge *knowledge, uint32_t role, uint32_t other);
 
 #endif

@@ -6,6 +6,7 @@
 #include "core/numeric/kernels.h"
 
 #define ABSENT (-1.0F)
+#define AHEAD 4 /* candidates, for prefetching */
 
 static float loss_of(const KgpClues *clues, int pass, uint64_t key)
 {
@@ -17,6 +18,8 @@ static float loss_of(const KgpClues *clues, int pass, uint64_t key)
 void kgp_prepare_features(KgpClues *clues, int pass)
 {
     for (size_t i = 0; i < clues->candidates.count; i++) {
+        if (i + AHEAD < clues->candidates.count)
+            kgp_prefetch_row(&clues->knowledge->space->entities, kgp_second(clues->candidates.items[i + AHEAD]));
         float *least = &clues->roles[kgp_first(clues->candidates.items[i])].least_loss[pass];
         float loss = loss_of(clues, pass, clues->candidates.items[i]);
         *least = *least == 0 ? loss : KGP_MIN(*least, loss);

@@ -3,11 +3,47 @@
 #include "core/base/parallel.h"
 #include "core/predict/rules.h"
 
+#define FIT_ROLES 4
+#define MAX_TABULATED_ROLES 1024
+
 typedef struct Building {
     KgpPool *pool;
     KgpKnowledge *knowledge;
     bool counts;
 } Building;
+
+/* Every candidate asks for several of these. */
+static void tabulate_kinds(KgpPool *pool, KgpKnowledge *knowledge)
+{
+    const uint32_t roles = KGP_MIN(knowledge->graph->roles, MAX_TABULATED_ROLES);
+    knowledge->kinds = kgp_matrix(pool, roles, roles);
+    for (uint32_t first = 0; first < roles; first++) {
+        KgpRateRow row = kgp_rates_row(&knowledge->rules, kgp_kind_rule(first));
+        for (size_t i = 0; i < row.outcomes.count; i++)
+            if (row.outcomes.ids[i] < roles)
+                kgp_row(&knowledge->kinds, first)[row.outcomes.ids[i]] = kgp_rate(row, row.outcomes.ids[i], 0, 1);
+    }
+}
+
+float kgp_role_fit(const KgpKnowledge *knowledge, uint32_t role, uint32_t other)
+{
+    KgpSparseRow about = kgp_sparse_row(&knowledge->graph->about, other);
+    const uint32_t count = (uint32_t)KGP_MIN(about.count, FIT_ROLES);
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = about.ids[count < FIT_ROLES ? i : i * about.count / FIT_ROLES];
+        sum += KGP_MAX(first, role) < knowledge->kinds.rows
+                   ? kgp_row(&knowledge->kinds, first)[role]
+                   : kgp_rate(kgp_rates_row(&knowledge->rules, kgp_kind_rule(first)), role, 0, 1);
+    }
+    return count ? sum / (float)count : -1;
+}
+
+static void learn_rules(KgpPool *pool, KgpKnowledge *knowledge, const KgpMentionModel *names)
+{
+    knowledge->rules = kgp_learn_rules(pool, names);
+    tabulate_kinds(pool, knowledge);
+}
 
 static void build_half(void *argument, size_t task, int worker)
 {
@@ -21,7 +57,7 @@ static void build_half(void *argument, size_t task, int worker)
     if (!((Building *)argument)->counts)
         return;
     kgp_count_mentions(pool, &knowledge->mentions);
-    knowledge->rules = kgp_learn_rules(pool, &knowledge->mentions);
+    learn_rules(pool, knowledge, &knowledge->mentions);
 }
 
 void kgp_knowledge_index(KgpPool *pool, KgpKnowledge *knowledge, int threads)
@@ -39,12 +75,14 @@ void kgp_knowledge_build(KgpPool *pool, KgpKnowledge *knowledge, const KgpSettin
 
 void kgp_knowledge_of_graph(KgpPool *pool, KgpKnowledge *knowledge)
 {
-    knowledge->rules = kgp_learn_rules(pool, &(KgpMentionModel){knowledge->inputs, knowledge->graph});
+    learn_rules(pool, knowledge, &(KgpMentionModel){knowledge->inputs, knowledge->graph});
 }
 
 void kgp_archive_rules(const KgpArchive *archive, KgpKnowledge *knowledge)
 {
     kgp_archive_rates(archive, "rules", &knowledge->rules, knowledge->graph->roles);
+    if (archive->load)
+        tabulate_kinds(archive->pool, knowledge);
 }
 
 void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge)

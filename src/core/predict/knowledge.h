@@ -18,6 +18,7 @@ typedef struct KgpKnowledge {
     KgpTextIndex texts;
     KgpMentionModel mentions;
     KgpRates rules;
+    KgpMatrix kinds; /* the kind rules' rates by first role and outcome; of a graph with very many roles, the first */
     KgpProfiler profiler;
 } KgpKnowledge;
 
@@ -27,6 +28,9 @@ void kgp_archive_knowledge(const KgpArchive *archive, KgpKnowledge *knowledge);
 /* These two are for a graph without texts, whose knowledge is only the rules. */
 void kgp_knowledge_of_graph(KgpPool *pool, KgpKnowledge *knowledge);
 void kgp_archive_rules(const KgpArchive *archive, KgpKnowledge *knowledge);
+
+/* How usual it is for an entity with the other's roles to be at the end of this role. */
+float kgp_role_fit(const KgpKnowledge *knowledge, uint32_t role, uint32_t other);
 
 /* Whether a description gives anything to go on: a word that some known text has, or a name that is more than stop
  * words. */

@@ -18,6 +18,7 @@
 #define BY_RARE_FEATURES 5
 #define RARE_HOLDERS 60
 #define MAX_LINKS 1000 /* a named entity with more neighbours than this singles out none */
+#define USUAL_LEADS 2000
 #define MAX_COMPARED_DOCUMENTS 8
 #define FAR 1000.0F /* the position of a name that is not in the text */
 
@@ -296,10 +297,16 @@ static uint32_t find_copy(Search *search)
 {
     KgpSparseRow owners = kgp_text_owners(&search->knowledge->texts, search->description.text);
     KgpSparseRow label = search->description.label;
-    for (size_t i = 0; i < owners.count; i++)
-        if (label.count == 0 || owners.count == 1 || lead_of(search, owners.ids[i])->has_label)
-            return owners.ids[i];
-    return KGP_NONE;
+    if (owners.count == 1 || (owners.count && label.count == 0))
+        return owners.ids[0];
+    /* From the label's side, since a stock phrase may be the whole text of a great many entities. */
+    uint32_t first = KGP_NONE;
+    for (size_t i = 0; i < search->mentions.count; i++) {
+        uint32_t entity = search->mentions.items[i].entity;
+        if (entity < first && kgp_contains(owners.ids, owners.count, entity) && lead_of(search, entity)->has_label)
+            first = entity;
+    }
+    return first;
 }
 
 KgpMatches kgp_find_matches(KgpPool *pool, const KgpKnowledge *knowledge, KgpDescription description)
@@ -333,6 +340,8 @@ KgpMatches kgp_find_matches(KgpPool *pool, const KgpKnowledge *knowledge, KgpDes
                 fmaxf(search.opening_rarity,
                       kgp_term_rarity(texts, kgp_token_term(&knowledge->inputs->lexicon, opening.ids[i])));
     kgp_weigh_neighbours(pool, texts, &search.neighbours);
+    kgp_numbering_reserve(&search.entities, USUAL_LEADS);
+    KGP_RESERVE(pool, search.leads, USUAL_LEADS);
     choose_candidates(&search);
     uint32_t copy = find_copy(&search);
     if (copy != KGP_NONE)

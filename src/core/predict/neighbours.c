@@ -21,41 +21,93 @@ KgpNeighbours kgp_find_neighbours(KgpPool *pool, const KgpTextIndex *index, KgpD
     return neighbours;
 }
 
-/* Feature → the neighbours that have it. Labels are left out unless the description has one to compare. */
-static KgpSparse group_by_feature(KgpPool *pool, const KgpTextIndex *index, const KgpNeighbours *neighbours)
+/* The neighbours' vectors, one after another, with each entry chained to the last one of its feature. */
+typedef struct Entry {
+    uint32_t neighbour, earlier;
+    float value;
+} Entry;
+
+typedef struct Column {
+    uint32_t feature; /* plus one; 0 is a free slot */
+    uint32_t last, count;
+} Column;
+
+typedef struct Columns {
+    Entry *entries;
+    Column *slots;
+    KgpIds used;
+} Columns;
+
+/* A table of its own, since most of a prediction's hashing is here, and each entry should cost one cache line. */
+static Columns group_by_feature(KgpPool *pool, const KgpTextIndex *index, const KgpNeighbours *neighbours)
+{
+    size_t total = 0, size = 64;
+    for (uint32_t i = 0; i < neighbours->count; i++) {
+        KgpSparseRow vector = kgp_sparse_row(&index->vectors, neighbours->nearest[i].entity);
+        __builtin_prefetch(vector.ids);
+        __builtin_prefetch(vector.values);
+        total += vector.count;
+    }
+    while (size < total + total / 2)
+        size *= 2;
+    Columns columns = {KGP_NEW(pool, Entry, total), KGP_NEW(pool, Column, size), {KGP_NEW(pool, uint32_t, total + 1)}};
+    for (uint32_t i = 0, entry = 0; i < neighbours->count; i++) {
+        KgpSparseRow vector = kgp_sparse_row(&index->vectors, neighbours->nearest[i].entity);
+        for (size_t j = 0; j < vector.count; j++, entry++) {
+            const uint32_t key = vector.ids[j] + 1;
+            size_t at = (size_t)(((uint64_t)(key * 0x9E3779B1U) * size) >> 32);
+            while ((columns.slots[at].feature != key) & (columns.slots[at].feature != 0))
+                at = (at + 1) & (size - 1);
+            Column *column = &columns.slots[at];
+            columns.entries[entry] = (Entry){i, column->last, vector.values[j]};
+            columns.used.items[columns.used.count] = (uint32_t)at;
+            columns.used.count += column->count == 0;
+            *column = (Column){key, entry, column->count + 1};
+        }
+        kgp_poll();
+    }
+    return columns;
+}
+
+static void add_column(KgpMatrix *gram, const Entry *entries, Column column)
+{
+    uint32_t holders[DENSE_FROM];
+    float values[DENSE_FROM];
+    for (uint32_t i = 0, at = column.last; i < column.count; i++, at = entries[at].earlier) {
+        holders[i] = entries[at].neighbour;
+        values[i] = entries[at].value;
+    }
+    for (uint32_t i = 0; i < column.count; i++)
+        kgp_sparse_add_to(kgp_row(gram, holders[i]), values[i],
+                          (KgpSparseRow){holders + i, values + i, column.count - i});
+}
+
+/* Only the lower triangle is complete. Labels are left out unless the description has one to compare. */
+static KgpMatrix gram_matrix(KgpPool *pool, const KgpTextIndex *index, const KgpNeighbours *neighbours)
 {
     bool has_label = false;
     for (size_t i = 0; i < neighbours->vector.count; i++)
         has_label |= kgp_is_label_feature(index, neighbours->vector.ids[i]);
-    KgpNumbering features = {.pool = pool};
-    KgpSparse rows = kgp_sparse(pool);
-    for (uint32_t i = 0; i < neighbours->count; i++) {
-        KgpSparseRow vector = kgp_sparse_row(&index->vectors, neighbours->nearest[i].entity);
-        for (size_t j = 0; j < vector.count; j++)
-            if (has_label || !kgp_is_label_feature(index, vector.ids[j]))
-                kgp_sparse_add(&rows, kgp_numbering_add(&features, vector.ids[j]), vector.values[j]);
-        kgp_sparse_end_row(&rows);
-        kgp_poll();
-    }
-    return kgp_sparse_transpose(pool, &rows, (uint32_t)features.keys.count);
-}
-
-/* Only the lower triangle is complete. */
-static KgpMatrix gram_matrix(KgpPool *pool, const KgpSparse *by_feature, uint32_t count)
-{
+    const Columns columns = group_by_feature(pool, index, neighbours);
     uint32_t dense_count = 0;
-    for (uint32_t feature = 0; feature < kgp_sparse_rows(by_feature); feature++)
-        dense_count += kgp_sparse_row(by_feature, feature).count >= DENSE_FROM;
-    KgpMatrix gram = kgp_matrix(pool, count, count), dense = kgp_matrix(pool, dense_count, count);
-    for (uint32_t feature = 0, next = 0; feature < kgp_sparse_rows(by_feature); feature++) {
-        KgpSparseRow holders = kgp_sparse_row(by_feature, feature);
-        if (holders.count >= DENSE_FROM) {
-            kgp_sparse_add_to(kgp_row(&dense, next++), 1, holders);
+    for (size_t i = 0; i < columns.used.count; i++)
+        dense_count += columns.slots[columns.used.items[i]].count >= DENSE_FROM;
+    KgpMatrix gram = kgp_matrix(pool, neighbours->count, neighbours->count),
+              dense = kgp_matrix(pool, dense_count, neighbours->count);
+    for (size_t i = 0, next = 0; i < columns.used.count; i++) {
+        const Column column = columns.slots[columns.used.items[i]];
+        const Entry *last = &columns.entries[column.last];
+        if (!has_label && kgp_is_label_feature(index, column.feature - 1))
             continue;
+        if (column.count == 1) {
+            kgp_row(&gram, last->neighbour)[last->neighbour] += last->value * last->value;
+        } else if (column.count < DENSE_FROM) {
+            add_column(&gram, columns.entries, column);
+        } else {
+            float *row = kgp_row(&dense, next++);
+            for (uint32_t j = 0; j < column.count; j++, last = &columns.entries[last->earlier])
+                row[last->neighbour] += last->value;
         }
-        for (; holders.count > 0; holders.count--)
-            kgp_sparse_add_to(kgp_row(&gram, holders.ids[holders.count - 1]), holders.values[holders.count - 1],
-                              holders);
     }
     if (dense_count)
         kgp_multiply(KGP_AT_B, 1, dense, dense, 1, gram);
@@ -64,15 +116,21 @@ static KgpMatrix gram_matrix(KgpPool *pool, const KgpSparse *by_feature, uint32_
 
 void kgp_weigh_neighbours(KgpPool *pool, const KgpTextIndex *index, KgpNeighbours *neighbours)
 {
-    KgpSparse by_feature = group_by_feature(pool, index, neighbours);
-    KgpMatrix gram = gram_matrix(pool, &by_feature, neighbours->count),
-              weights = kgp_matrix(pool, 1, neighbours->count);
+    KgpMatrix gram = gram_matrix(pool, index, neighbours), weights = kgp_matrix(pool, 1, neighbours->count);
+    float *restrict rivalries = KGP_NEW(pool, float, neighbours->count);
     for (uint32_t i = 0; i < neighbours->count; i++) {
+        const float *restrict shared = kgp_row(&gram, i);
+        int32_t most = 0; /* floats that are not negative sort as their bits do, and an integer maximum vectorises */
         for (uint32_t j = 0; j < i; j++) {
-            float shared = kgp_row(&gram, i)[j];
-            neighbours->nearest[i].rivalry = KGP_MAX(neighbours->nearest[i].rivalry, shared);
-            neighbours->nearest[j].rivalry = KGP_MAX(neighbours->nearest[j].rivalry, shared);
+            int32_t bits;
+            memcpy(&bits, &shared[j], sizeof bits);
+            most = KGP_MAX(most, bits);
+            rivalries[j] = KGP_MAX(rivalries[j], shared[j]);
         }
+        memcpy(&rivalries[i], &most, sizeof most);
+    }
+    for (uint32_t i = 0; i < neighbours->count; i++) {
+        neighbours->nearest[i].rivalry = rivalries[i];
         kgp_row(&gram, i)[i] += RIDGE;
         weights.values[i] = neighbours->nearest[i].similarity;
     }

@@ -28,15 +28,19 @@ static Kind kind_of(uint64_t key)
     return (Kind)KGP_MIN(key >> (2 * KGP_WORD_BITS), LABEL_PAIR);
 }
 
-bool kgp_is_label_feature(const KgpTextIndex *index, uint32_t feature)
-{
-    return kind_of(index->features.keys.items[feature]) >= LABEL_WORD;
-}
-
 uint32_t kgp_feature_word(const KgpTextIndex *index, uint32_t feature)
 {
     uint64_t key = index->features.keys.items[feature];
     return kind_of(key) == WORD ? (uint32_t)(key >> KGP_WORD_BITS) : KGP_NONE;
+}
+
+static void mark_label_features(KgpTextIndex *index, size_t from)
+{
+    const KgpKeys *keys = &index->features.keys;
+    KgpKeys *bits = &index->label_bits;
+    KGP_EXTEND(index->features.pool, *bits, NULL, keys->count / 64 + 1 - bits->count);
+    for (size_t feature = from; feature < keys->count; feature++)
+        bits->items[feature / 64] |= (uint64_t)(kind_of(keys->items[feature]) >= LABEL_WORD) << feature % 64;
 }
 
 /* An unknown word gets a term that no feature has. */
@@ -162,6 +166,7 @@ KgpSparseRow kgp_text_owners(const KgpTextIndex *index, KgpSparseRow tokens)
 static void set_new_rarities(KgpTextIndex *index, const KgpSparse *counts)
 {
     const size_t before = index->rarity.count;
+    mark_label_features(index, before);
     KGP_EXTEND(index->features.pool, index->rarity, NULL, index->features.keys.count - before);
     for (size_t i = 0; i < counts->ids.count; i++) {
         if (counts->ids.items[i] >= before)
@@ -228,6 +233,7 @@ void kgp_archive_text_index(const KgpArchive *archive, KgpTextIndex *index, cons
     kgp_archive_sparse(archive, "text_index", &index->vectors, rows, features, true);
     if (archive->load) {
         index->inputs = inputs;
+        mark_label_features(index, 0);
         kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&inputs->entities)); /* for those of updates */
         derive_lookups(archive->pool, index);
     }
@@ -267,6 +273,7 @@ void kgp_replace_vectors(KgpTextIndex *index, const KgpRowLog *vectors)
 {
     KgpPool *work = kgp_pool_create(index->vectors.pool);
     kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&index->inputs->entities));
+    mark_label_features(index, kgp_sparse_rows(&index->postings));
     kgp_add_empty_rows(&index->postings, (uint32_t)index->features.keys.count);
     KgpPatch patch = kgp_row_patch(work, vectors, NULL);
     replace_postings(work, index, &patch);

@@ -21,6 +21,7 @@ typedef struct KgpTextIndex {
     const KgpInputs *inputs;
     KgpNumbering features;
     KgpFloats rarity;          /* by feature: its inverse document frequency */
+    KgpKeys label_bits;        /* a bit for each feature, which stays in the cache where the keys would not */
     KgpSparse vectors;         /* entity → features */
     KgpSparse postings;        /* feature → entities */
     KgpNumbering fingerprints; /* of the documents' words */
@@ -44,7 +45,11 @@ KgpSparseRow kgp_text_vector(KgpPool *pool, const KgpTextIndex *index, KgpDescri
 /* By entity. On a large index the commonest features are cut short, so a value may be too low. */
 float *kgp_text_similarities(KgpPool *pool, const KgpTextIndex *index, KgpSparseRow vector);
 
-bool kgp_is_label_feature(const KgpTextIndex *index, uint32_t feature);
+static inline bool kgp_is_label_feature(const KgpTextIndex *index, uint32_t feature)
+{
+    return index->label_bits.items[feature / 64] >> feature % 64 & 1;
+}
+
 uint32_t kgp_feature_word(const KgpTextIndex *index,
                           uint32_t feature); /* its term if it is a plain word, or KGP_NONE */
 float kgp_term_rarity(const KgpTextIndex *index, uint32_t term);
