@@ -65,13 +65,27 @@ KgpPool *kgp_pool_create(KgpPool *parent)
     return pool;
 }
 
-static void release(Block *block)
+static void enlist(KgpPool *pool, Block *block)
+{
+    pthread_mutex_lock(&lock);
+    block->root = pool->root;
+    LINK(pool->blocks, block);
+    block->root->bytes += block->size;
+    pthread_mutex_unlock(&lock);
+}
+
+static void delist(Block *block)
 {
     pthread_mutex_lock(&lock);
     UNLINK(block);
     block->root->bytes -= block->size;
     pthread_mutex_unlock(&lock);
     ASAN_UNPOISON_MEMORY_REGION((char *)block->base + block->size - ALIGNMENT, ALIGNMENT);
+}
+
+static void release(Block *block)
+{
+    delist(block);
     if (block->size >= MAPPED_SIZE)
         munmap(block->base, block->size);
     else
@@ -126,25 +140,30 @@ static void *obtain(size_t size)
     return base;
 }
 
+static size_t with_header(size_t bytes)
+{
+    return bytes + sizeof(Block) + ALIGNMENT;
+}
+
+static void *adopt(KgpPool *pool, char *base, size_t bytes)
+{
+    char *memory = base + sizeof(Block);
+    memory += -(uintptr_t)memory % ALIGNMENT;
+    ASAN_POISON_MEMORY_REGION(memory + bytes, base + with_header(bytes) - (memory + bytes));
+    Block *block = (Block *)memory - 1;
+    *block = (Block){.base = base, .size = with_header(bytes)};
+    enlist(pool, block);
+    return memory;
+}
+
 void *kgp_allocate(KgpPool *pool, size_t count, size_t size)
 {
     /* In floating point, so that a product which would wrap is refused too. */
     kgp_pool_expect(pool, (double)count * (double)size);
-    size_t total = count * size + sizeof(Block) + ALIGNMENT;
-    char *base = obtain(total);
+    char *base = obtain(with_header(count * size));
     if (!base)
-        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", total);
-
-    char *memory = base + sizeof(Block);
-    memory += -(uintptr_t)memory % ALIGNMENT;
-    ASAN_POISON_MEMORY_REGION(memory + count * size, base + total - (memory + count * size));
-    Block *block = (Block *)memory - 1;
-    *block = (Block){.root = pool->root, .base = base, .size = total};
-    pthread_mutex_lock(&lock);
-    LINK(pool->blocks, block);
-    pool->root->bytes += total;
-    pthread_mutex_unlock(&lock);
-    return memory;
+        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", with_header(count * size));
+    return adopt(pool, base, count * size);
 }
 
 static void copy(char *to, const char *from, size_t size)
@@ -169,13 +188,32 @@ void kgp_free(void *block)
         release((Block *)block - 1);
 }
 
+void *kgp_enlarge(KgpPool *pool, void *block, size_t used, size_t count, size_t size)
+{
+#ifdef MREMAP_MAYMOVE
+    /* The system moves a mapped block by its page tables, so it is never held twice. */
+    Block *old = block ? (Block *)block - 1 : NULL;
+    if (old && old->size >= MAPPED_SIZE && (double)count * (double)size > (double)old->size) {
+        kgp_pool_expect(pool, (double)count * (double)size - (double)old->size);
+        delist(old);
+        char *base = mremap(old->base, old->size, with_header(count * size), MREMAP_MAYMOVE);
+        if (base != MAP_FAILED)
+            return adopt(pool, base, count * size);
+        enlist(pool, old);
+        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", with_header(count * size));
+    }
+#endif
+    void *grown = kgp_allocate(pool, count, size);
+    if (block)
+        copy(grown, block, used * size);
+    kgp_free(block);
+    return grown;
+}
+
 void *kgp_grow(KgpPool *pool, void *block, size_t *capacity, size_t needed, size_t size)
 {
     size_t count = KGP_MAX(needed, *capacity + *capacity / 2 + 16);
-    void *grown = kgp_allocate(pool, count, size);
-    if (block)
-        copy(grown, block, *capacity * size);
-    kgp_free(block);
+    void *grown = kgp_enlarge(pool, block, *capacity, count, size);
     *capacity = count;
     return grown;
 }

@@ -18,6 +18,8 @@ void kgp_pool_expect(const KgpPool *pool, double bytes);
 
 void *kgp_allocate(KgpPool *pool, size_t count, size_t size);
 void *kgp_duplicate(KgpPool *pool, const void *from, size_t count, size_t size);
+/* Replaces a block, or NULL, by one of more items that starts with the used ones. */
+void *kgp_enlarge(KgpPool *pool, void *block, size_t used, size_t count, size_t size);
 void kgp_free(void *block); /* optional, and NULL is fine */
 
 #define KGP_NEW(pool, type, count) ((type *)kgp_allocate(pool, count, sizeof(type)))

@@ -9,12 +9,7 @@ static void *make_room(KgpPool *pool, void *items, size_t count, size_t *capacit
     if (items && needed <= *capacity)
         return items;
     *capacity = needed + needed / SPARE_SHARE + 1;
-    void *grown = kgp_allocate(pool, *capacity, size);
-    if (count)
-        memcpy(grown, items, count * size);
-    kgp_free(items);
-    kgp_poll();
-    return grown;
+    return kgp_enlarge(pool, items, count, *capacity, size);
 }
 
 /* The stretch of old items that follows a cut. */

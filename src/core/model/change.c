@@ -1,5 +1,7 @@
 #include "core/model/change.h"
 
+#include "core/model/bundle.h"
+
 KgpExtent kgp_model_extent(const KgpModel *model)
 {
     const KgpLexicon *lexicon = &model->inputs.lexicon;
@@ -67,8 +69,21 @@ static void archive_new_words(const KgpArchive *archive, const char *name, KgpDi
     }
 }
 
-static void archive_lexicon(const KgpArchive *archive, KgpModel *model, KgpExtent before)
+static void archive_late_words(const KgpArchive *archive, KgpModel *model, uint32_t count)
 {
+    KgpMatrix *all = &model->late_words;
+    if (count == 0)
+        return;
+    if (archive->load)
+        kgp_model_add_late_words(model, count);
+    KgpMatrix added = kgp_rows(all, all->rows - count, count);
+    kgp_archive_matrix(archive, "changes.word_vectors", &added, count, model->settings.dimensions);
+    memmove(kgp_row(all, all->rows - count), added.values, count * added.stride * sizeof(float));
+}
+
+static void archive_lexicon(const KgpArchive *outer, KgpModel *model, KgpExtent before)
+{
+    const KgpArchive *archive = kgp_open_bundle(outer, "changes.lexicon");
     KgpLexicon *lexicon = &model->inputs.lexicon;
     archive_new_words(archive, "words", &lexicon->words, before.words);
     archive_new_words(archive, "terms", &lexicon->terms, before.terms);
@@ -79,22 +94,16 @@ static void archive_lexicon(const KgpArchive *archive, KgpModel *model, KgpExten
         KGP_EXTEND(model->pool, lexicon->term_of, terms.items, terms.count);
     kgp_require(lexicon->term_of.count == now.words && now.terms <= now.words && now.words <= KGP_UNKNOWN_WORD / 2,
                 "words");
-
-    KgpMatrix *all = &model->late_words;
-    const uint32_t count = now.terms - before.terms;
-    if (archive->load)
-        kgp_model_add_late_words(model, count);
-    if (count == 0)
-        return;
-    KgpMatrix added = kgp_rows(all, all->rows - count, count);
-    kgp_archive_matrix(archive, "changes.word_vectors", &added, count, model->settings.dimensions);
-    memmove(kgp_row(all, all->rows - count), added.values, count * added.stride * sizeof(float));
+    archive_late_words(archive, model, now.terms - before.terms);
+    kgp_close_bundle(archive);
 }
 
-static void archive_texts(const KgpArchive *archive, const char *name, const KgpModel *model, KgpRowLog *log,
+static void archive_texts(const KgpArchive *outer, const char *name, const KgpModel *model, KgpRowLog *log,
                           bool allows_surplus)
 {
+    const KgpArchive *archive = kgp_open_bundle(outer, name);
     kgp_archive_row_log(archive, name, log, false);
+    kgp_close_bundle(archive);
     kgp_require(kgp_tokens_are_known(&model->inputs, &log->ids), name);
     for (size_t i = 0; i < log->rows.count; i++) {
         uint32_t owner = log->rows.items[i].owner;
@@ -102,8 +111,9 @@ static void archive_texts(const KgpArchive *archive, const char *name, const Kgp
     }
 }
 
-static void archive_text_index(const KgpArchive *archive, KgpModel *model, KgpChange *change)
+static void archive_text_index(const KgpArchive *outer, KgpModel *model, KgpChange *change)
 {
+    const KgpArchive *archive = kgp_open_bundle(outer, "changes.text_index");
     KgpTextIndex *index = &model->knowledge.texts;
     const size_t before = change->before.features;
     archive_new_keys(archive, "features", &index->features, before);
@@ -115,6 +125,7 @@ static void archive_text_index(const KgpArchive *archive, KgpModel *model, KgpCh
 
     KgpRowLog *vectors = &change->vectors;
     kgp_archive_row_log(archive, "changes.vectors", vectors, true);
+    kgp_close_bundle(archive);
     for (size_t i = 0; i < vectors->rows.count; i++)
         kgp_require(vectors->rows.items[i].owner < kgp_model_entities(model), "text vectors");
     for (size_t i = 0; i < vectors->ids.count; i++)

@@ -8,7 +8,7 @@
 #include "pg/model/store.h"
 #include "pg/vector/vector.h"
 
-#define CHUNK_BYTES ((size_t)4 << 20)
+#define CHUNK_BYTES ((size_t)256 << 10) /* loading copies each twice, and the second time from the cache */
 
 static void save_array(void *argument, const char *name, KgpText bytes)
 {
