@@ -2,8 +2,8 @@
 -- it. A version is some parts, up to a revision. Where an entity has several rows, the latest counts.
 
 CREATE FUNCTION _part_tables() RETURNS text[] IMMUTABLE
-RETURN ARRAY['entity_store', 'relation_store', 'document_store', 'array_store', 'update_store', 'history_store',
-             'calibration_store', 'accuracy_store'];
+RETURN ARRAY['part_store', 'entity_store', 'relation_store', 'document_store', 'array_store', 'update_store',
+             'role_store', 'history_store', 'calibration_store', 'accuracy_store'];
 COMMENT ON FUNCTION _part_tables IS 'internal: the tables whose rows belong to a part of a model';
 
 CREATE FUNCTION _model_script() RETURNS text IMMUTABLE RETURN $script$
@@ -32,6 +32,9 @@ CREATE TABLE @.model_store (
 );
 COMMENT ON TABLE @.model_store IS 'each model''s current version, and the parts that make it up';
 
+CREATE TABLE @.part_store (part uuid PRIMARY KEY, made_at timestamptz NOT NULL DEFAULT clock_timestamp());
+COMMENT ON TABLE @.part_store IS 'every part; one that a model has given up stays while a feedback session needs it';
+
 CREATE TABLE @.entity_store (
     part uuid, revision integer, position integer, entity text NOT NULL, label text,
     embedding kgpredict.kgvector NOT NULL,
@@ -47,6 +50,12 @@ CREATE TABLE @.relation_store (
 );
 CREATE INDEX ON @.relation_store USING hash (relation);
 COMMENT ON TABLE @.relation_store IS 'the relations of each part; read them through relation_embeddings';
+
+CREATE TABLE @.role_store (
+    part uuid, revision integer, position integer, triples integer NOT NULL, heads integer NOT NULL, tails integer NOT NULL,
+    PRIMARY KEY (part, position, revision)
+);
+COMMENT ON TABLE @.role_store IS 'each relation''s counts, and again whenever they change; read them through relation_stats';
 
 CREATE TABLE @.document_store (
     part uuid, revision integer, position integer, doc_id text, entity_position integer, embedding kgpredict.kgvector,
@@ -150,6 +159,16 @@ CREATE VIEW @.relation_embeddings AS
 SELECT m.name AS model, r.relation, r.embedding
 FROM @.model_store m JOIN @.relation_store r ON r.part = ANY (m.parts);
 COMMENT ON VIEW @.relation_embeddings IS 'each relation''s vector';
+
+CREATE VIEW @.relation_stats AS
+SELECT m.name AS model, r.relation, d.direction, c.triples, d.entities, d.other_ends,
+       c.triples::real / NULLIF(d.entities, 0)::real AS triples_per_entity,
+       ln(1 + (m.entities - d.other_ends + 0.5) / (d.other_ends + 0.5))::real AS bm25_idf
+FROM @.model_store m
+JOIN @.relation_store r ON r.part = m.parts[1]
+CROSS JOIN LATERAL (SELECT * FROM @.role_store WHERE (part, position) = (r.part, r.position) ORDER BY revision DESC LIMIT 1) c
+CROSS JOIN LATERAL (VALUES ('out', c.heads, c.tails), ('in', c.tails, c.heads)) d (direction, entities, other_ends);
+COMMENT ON VIEW @.relation_stats IS 'for each relation and direction: the entities that have it, and their mean number of its triples';
 
 CREATE VIEW @.document_embeddings AS
 SELECT m.name AS model, d.doc_id, e.entity, e.label, d.embedding

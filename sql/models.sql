@@ -2,6 +2,7 @@
 
 CREATE FUNCTION train(model text, triples text, documents text DEFAULT NULL, labels text DEFAULT NULL,
                       method text DEFAULT 'auto', options jsonb DEFAULT '{}', replace boolean DEFAULT false,
+                      validation text DEFAULT NULL, start_from text DEFAULT NULL,
                       OUT model text, OUT method text, OUT dim integer, OUT entities integer, OUT relations integer,
                       OUT triples bigint, OUT documents integer, OUT epochs integer, OUT loss real, OUT seconds real,
                       OUT held_out_entities integer, OUT held_out_precision real, OUT held_out_recall real,
@@ -54,25 +55,34 @@ CREATE FUNCTION drop_model(model text, if_exists boolean DEFAULT false, force bo
 AS 'MODULE_PATHNAME', 'kgp_drop_model' LANGUAGE c;
 COMMENT ON FUNCTION drop_model IS 'removes a model, and says whether there was one';
 
-CREATE FUNCTION _delete_parts(workspace text, parts uuid[]) RETURNS void
+CREATE FUNCTION _delete_unused_parts(workspace text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    unused uuid;
     store text;
 BEGIN
-    -- Never TRUNCATE: other connections may still be reading these rows under an older snapshot.
-    FOREACH store IN ARRAY kgpredict._part_tables() LOOP
-        EXECUTE format('DELETE FROM %I.%I WHERE part = ANY ($1)', workspace, store) USING parts;
+    -- A locked part is being taken up by a feedback session, or deleted by someone else.
+    FOR unused IN EXECUTE format('SELECT part FROM %1$I.part_store '
+                                 'WHERE part NOT IN (SELECT unnest(parts) FROM %1$I.model_store) AND NOT EXISTS '
+                                 '(SELECT FROM %1$I.feedback_store WHERE part IN (trained_part, taught_part)) '
+                                 'FOR UPDATE SKIP LOCKED', workspace) LOOP
+        BEGIN
+            -- Never TRUNCATE: other connections may still be reading these rows under an older snapshot.
+            FOREACH store IN ARRAY kgpredict._part_tables() LOOP
+                EXECUTE format('DELETE FROM %I.%I WHERE part = $1', workspace, store) USING unused;
+            END LOOP;
+        EXCEPTION WHEN foreign_key_violation THEN
+            CONTINUE; -- a session that began after this transaction's snapshot keeps it
+        END;
     END LOOP;
 END $$;
-COMMENT ON FUNCTION _delete_parts IS 'internal: deletes the parts that a model has given up; nothing else deletes any';
+COMMENT ON FUNCTION _delete_unused_parts IS 'internal: deletes the parts that no model or session has; nothing else deletes any';
 
 CREATE FUNCTION _delete_model(workspace text, model text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    unused uuid[];
 BEGIN
-    EXECUTE format('DELETE FROM %I.model_store WHERE name = $1 RETURNING parts', workspace) INTO unused USING model;
-    PERFORM kgpredict._delete_parts(workspace, unused);
+    EXECUTE format('DELETE FROM %I.model_store WHERE name = $1', workspace) USING model;
+    PERFORM kgpredict._delete_unused_parts(workspace);
 END $$;
 COMMENT ON FUNCTION _delete_model IS 'internal: deletes a model''s row and its parts';
 
@@ -84,6 +94,10 @@ CREATE FUNCTION entity_embedding(model text, entity text) RETURNS kgvector
 AS 'MODULE_PATHNAME', 'kgp_entity_embedding' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED COST 20;
 COMMENT ON FUNCTION entity_embedding IS 'a known entity''s vector';
 
+CREATE FUNCTION embed_facts(model text, facts text) RETURNS kgvector
+AS 'MODULE_PATHNAME', 'kgp_embed_facts' LANGUAGE c STABLE STRICT COST 10000;
+COMMENT ON FUNCTION embed_facts IS 'the vector that best fits an entity''s facts; NULL if there are none';
+
 CREATE FUNCTION similar_entities(model text, body text, k integer DEFAULT 10)
 RETURNS TABLE (rank integer, entity text, label text, similarity real)
 AS 'MODULE_PATHNAME', 'kgp_similar_entities_to_text' LANGUAGE c STABLE PARALLEL RESTRICTED COST 10000 ROWS 10;
@@ -94,11 +108,15 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     store text;
     deleted bigint;
+    sessions text[];
 BEGIN
-    FOREACH store IN ARRAY ARRAY['triple_judgement_store', 'novelty_example_store', 'proposal_store', 'verdict_store'] LOOP
+    EXECUTE format('SELECT array_agg(name) FROM %I.feedback_store WHERE model = $1', workspace) INTO sessions USING model;
+    PERFORM kgpredict._drop_feedback(workspace, sessions, force);
+    FOREACH store IN ARRAY ARRAY['triple_judgement_store', 'novelty_example_store', 'relation_example_store',
+                                 'proposal_store', 'verdict_store'] LOOP
         EXECUTE format('DELETE FROM %I.%I WHERE model = $1', workspace, store) USING model;
         GET DIAGNOSTICS deleted = ROW_COUNT;
-        IF deleted > 0 AND store IN ('triple_judgement_store', 'novelty_example_store') AND force IS NOT TRUE THEN
+        IF deleted > 0 AND store NOT IN ('proposal_store', 'verdict_store') AND force IS NOT TRUE THEN
             RAISE dependent_objects_still_exist USING
                 MESSAGE = format('model "%I.%s" holds work that people did', workspace, model),
                 DETAIL = format('Its rows in %s would be lost: %s.', store, deleted),

@@ -20,9 +20,16 @@ CREATE FUNCTION classify_novelty(model text, body text, label text DEFAULT NULL,
 AS 'MODULE_PATHNAME', 'kgp_classify_novelty' LANGUAGE c STABLE PARALLEL RESTRICTED COST 10000;
 COMMENT ON FUNCTION classify_novelty IS 'whether a text describes a new entity, and the known one that fits it best';
 
+CREATE FUNCTION novelty_features(model text, body text, OUT mean real, OUT variance real, OUT min real, OUT max real,
+                                 OUT quantiles real[], OUT entropy real, OUT skew real, OUT span real,
+                                 OUT embedding kgvector)
+AS 'MODULE_PATHNAME', 'kgp_novelty_features' LANGUAGE c STABLE STRICT PARALLEL RESTRICTED COST 10000;
+COMMENT ON FUNCTION novelty_features IS 'the statistics of a text''s distances to the model''s documents, and its vector';
+
 CREATE FUNCTION train_novelty(model text, examples text, options jsonb DEFAULT '{}', OUT examples integer,
                               OUT novel integer, OUT too_little_text integer, OUT accuracy_before real,
-                              OUT accuracy real)
+                              OUT accuracy real, OUT type_i_error real, OUT type_ii_error real,
+                              OUT novel_precision real, OUT novel_recall real)
 AS 'MODULE_PATHNAME', 'kgp_train_novelty' LANGUAGE c COST 1000000;
 COMMENT ON FUNCTION train_novelty IS 'improves classify_novelty from examples, which replace any earlier ones';
 

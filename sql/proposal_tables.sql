@@ -9,10 +9,16 @@ COMMENT ON FUNCTION _key IS 'internal: a digest of some keys';
 CREATE FUNCTION _proposal_script() RETURNS text IMMUTABLE RETURN $script$
 
 CREATE TABLE @.novelty_example_store (
-    model text, position integer, body text NOT NULL, label text, is_novel boolean NOT NULL,
+    model text, detector text NOT NULL, position integer, body text NOT NULL, label text, is_novel boolean NOT NULL,
     PRIMARY KEY (model, position)
 );
 COMMENT ON TABLE @.novelty_example_store IS 'the examples last given to train_novelty';
+
+CREATE TABLE @.relation_example_store (
+    model text, position integer, body text NOT NULL, roles jsonb NOT NULL,
+    PRIMARY KEY (model, position)
+);
+COMMENT ON TABLE @.relation_example_store IS 'the texts last given to train_relations, each with its entity''s relations';
 
 CREATE TABLE @.verdict_store (
     model text, doc_key bytea, doc_id text NOT NULL, entity text, label text, verdict text NOT NULL,

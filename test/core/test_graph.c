@@ -1,5 +1,6 @@
 #include "check.h"
 #include "core/embed/links.h"
+#include "core/embed/place.h"
 #include "core/embed/ranking.h"
 
 enum { ENTITIES = 600, RELATIONS = 3 }; /* more than one tile of entities */
@@ -18,7 +19,8 @@ static KgpTriples random_triples(KgpPool *pool, KgpRandom *random, uint32_t enti
 /* Few distinct values, so that many losses tie. */
 static KgpSpace random_space(KgpPool *pool, KgpRandom *random, KgpMetric metric, uint32_t dimensions)
 {
-    KgpSpace space = {metric, kgp_matrix(pool, ENTITIES, dimensions), kgp_matrix(pool, RELATIONS, dimensions)};
+    KgpSpace space = {metric, kgp_matrix(pool, ENTITIES, dimensions),
+                      kgp_matrix(pool, RELATIONS, dimensions * (kgp_is_distance(metric) ? 1 : 2))};
     kgp_matrix_randomize(&space.entities, random, 1);
     kgp_matrix_randomize(&space.relations, random, 1);
     for (uint32_t entity = ENTITIES / 2; entity < ENTITIES; entity++)
@@ -59,9 +61,9 @@ TEST(ranking_finds_the_lowest_weighted_losses)
 {
     KgpTriples triples = random_triples(pool, random, ENTITIES, 2000);
     KgpGraph graph = kgp_graph(pool, &triples, ENTITIES, RELATIONS);
-    for (uint32_t round = 0; round < 6; round++) {
-        KgpSpace space = random_space(pool, random, round % 2, (uint32_t[]){7, 9, 33}[round / 2]);
-        KgpRanking ranking = {&space, &graph, {round % 3, 2, 0.75F}, {KGP_NONE, round == 5 ? KGP_IN : KGP_NONE}, 2};
+    for (uint32_t round = 0; round < 15; round++) {
+        KgpSpace space = random_space(pool, random, round % 5, (uint32_t[]){7, 9, 33}[round / 5]);
+        KgpRanking ranking = {&space, &graph, {round % 3, 2, 0.75F}, {KGP_NONE, round % 4 == 1 ? KGP_IN : KGP_NONE}, 2};
         const float *vector = kgp_row(&space.entities, round);
         KgpTopK top = kgp_rank_triples(pool, &ranking, vector, 25), expected = kgp_topk(pool, 25);
         for (uint32_t role = 0; role < graph.roles; role++)
@@ -69,7 +71,8 @@ TEST(ranking_finds_the_lowest_weighted_losses)
                 uint32_t fact =
                     ranking.weighting.kind == KGP_UNWEIGHTED ? KGP_NONE : kgp_find_fact(&graph, role, other);
                 float weight = fact == KGP_NONE ? 1 : kgp_fact_weight(&graph, ranking.weighting, fact);
-                kgp_topk_offer(&expected, kgp_pair(role, other), -loss(&space, vector, role, other) / weight);
+                float raw = loss(&space, vector, role, other);
+                kgp_topk_offer(&expected, kgp_pair(role, other), raw > 0 ? -raw / weight : -raw * weight);
             }
         CHECK(kgp_topk_sort(&expected) == top.best.count);
         for (size_t i = 0; i < top.best.count; i++)
@@ -77,11 +80,44 @@ TEST(ranking_finds_the_lowest_weighted_losses)
     }
 }
 
+TEST(a_complex_query_is_the_product)
+{
+    KgpSpace space = random_space(pool, random, KGP_COMPLEX, 38);
+    const float *a = kgp_row(&space.entities, 1), *b = kgp_row(&space.relations, 1) + 38;
+    float query[38];
+    kgp_space_query(&space, a, kgp_role(1, KGP_IN), query);
+    for (int i = 0; i < 38; i += 2) {
+        CHECK_NEAR(query[i], a[i] * b[i] - a[i + 1] * b[i + 1], 1e-6);
+        CHECK_NEAR(query[i + 1], a[i] * b[i + 1] + a[i + 1] * b[i], 1e-6);
+    }
+}
+
+TEST(no_nudge_lowers_the_oracles_loss)
+{
+    for (int metric = KGP_L2; metric <= KGP_L1; metric++) {
+        KgpSpace space = random_space(pool, random, (KgpMetric)metric, 9);
+        uint64_t facts[7];
+        for (uint32_t i = 0; i < KGP_LENGTH(facts); i++)
+            facts[i] = kgp_pair(kgp_random_below(random, 2 * RELATIONS), i);
+        float best[9], nudged[9], least = INFINITY;
+        kgp_place_entity(pool, &space, facts, KGP_LENGTH(facts), best);
+        for (int round = 0; round < 50; round++) {
+            float sum = 0;
+            for (int i = 0; i < 9; i++)
+                nudged[i] = best[i] + (round ? 0.1F * (kgp_random_unit(random) - 0.5F) : 0);
+            for (size_t i = 0; i < KGP_LENGTH(facts); i++)
+                sum += loss(&space, nudged, kgp_first(facts[i]), kgp_second(facts[i]));
+            CHECK(round == 0 || sum > least - 1e-4F);
+            least = round ? least : sum;
+        }
+    }
+}
+
 TEST(link_ranks_match_plain_counting)
 {
     KgpTriples test = random_triples(pool, random, ENTITIES, 150);
     KgpGraph known = kgp_graph(pool, &test, ENTITIES, RELATIONS);
-    for (int metric = KGP_L2; metric <= KGP_L1; metric++) {
+    for (int metric = KGP_L2; metric <= KGP_COMPLEX; metric++) {
         KgpSpace space = random_space(pool, random, (KgpMetric)metric, 9);
         double ranks = 0;
         for (size_t i = 0; i < 2 * test.count; i++) {

@@ -1,7 +1,16 @@
 #include "check.h"
+#include "core/embed/bilinear.h"
 #include "core/embed/links.h"
+#include "core/embed/place.h"
+#include "core/embed/starspace.h"
 #include "core/embed/transe.h"
 #include "world.h"
+
+static double link_rank(KgpPool *pool, const KgpModel *model)
+{
+    KgpGraph graph = kgp_graph(pool, &model->inputs.triples, kgp_model_entities(model), 2);
+    return kgp_evaluate_links(pool, &model->space, &model->inputs.triples, &graph, 1, (KgpStage){0, 1}).reciprocal_rank;
+}
 
 TEST(every_loss_and_norm_learns_the_graph)
 {
@@ -9,10 +18,8 @@ TEST(every_loss_and_norm_learns_the_graph)
         KgpModel *model = world_model(pool, random, &kgp_graph_method, 84);
         model->settings.graph = kgp_transe_defaults(variant / 2, variant % 2);
         model->settings.epochs = variant / 2 == KGP_MARGIN ? 600 : 30;
-        kgp_model_train(model, NO_STEMMER);
-        KgpGraph graph = kgp_graph(pool, &model->inputs.triples, kgp_model_entities(model), 2);
-        CHECK(kgp_evaluate_links(pool, &model->space, &model->inputs.triples, &graph, 1, (KgpStage){0, 1})
-                  .reciprocal_rank > 0.6);
+        world_train(model);
+        CHECK(link_rank(pool, model) > 0.6);
         CHECK(model->history.items[model->history.count - 1].loss < model->history.items[0].loss);
     }
 }
@@ -23,19 +30,50 @@ TEST(kade_places_a_new_text_near_its_group)
         KgpModel *model = world_model(pool, random, &kgp_kade_method, 240);
         model->settings.text.model = (KgpTextModel)text_model;
         model->settings.text.negatives = text_model == KGP_DM ? 9 : KGP_USUAL_WORD_NEGATIVES;
-        kgp_model_train(model, NO_STEMMER);
+        world_train(model);
         int right = 0;
         for (uint32_t i = 0; i < 30; i++)
-            right +=
-                world_predict(pool, model, world_text(pool, random, i), 1, (KgpRoleFilter){0, KGP_OUT}).facts->other ==
-                world_entity(model, "group", i % WORLD_GROUPS);
+            right += world_predict(pool, model, world_text(pool, random, i), 1, (KgpRoleFilter){0, KGP_OUT})
+                         .facts.items->other == world_entity(model, "group", i % WORLD_GROUPS);
         CHECK(right >= 20); /* chance is 5 */
     }
 }
 
-static void train(void *model)
+TEST(complex_learns_the_graph_in_any_dimensions_and_places_an_entity)
 {
-    kgp_model_train(model, NO_STEMMER);
+    for (uint32_t dimensions = 15; dimensions < 40; dimensions += 19) {
+        KgpModel *model = world_model(pool, random, &kgp_graph_method, 126);
+        model->settings.graph = kgp_complex_defaults();
+        model->settings.graph.negatives = dimensions == 15 ? 32 : 1000; /* a sample, and then all */
+        model->settings.dimensions = dimensions;
+        model->settings.epochs = 12;
+        world_train(model);
+        CHECK(link_rank(pool, model) > 0.9);
+
+        const uint32_t maker = world_entity(model, "maker", 4);
+        const uint64_t facts[] = {kgp_pair(0, world_entity(model, "group", 1)), kgp_pair(3, maker)};
+        float placed[48], query[48];
+        kgp_place_entity(pool, &model->space, facts, 2, placed);
+        kgp_space_query(&model->space, placed, 3, query);
+        for (uint32_t other = 0; other < kgp_model_entities(model); other++)
+            CHECK(kgp_space_loss(&model->space, query, other) >= kgp_space_loss(&model->space, query, maker));
+    }
+}
+
+TEST(starspace_places_a_new_text_near_its_group)
+{
+    for (int variant = 0; variant < 4; variant++) {
+        KgpModel *model = world_model(pool, random, &kgp_starspace_method, 120);
+        model->settings.graph = kgp_starspace_defaults(variant / 2, variant % 2 ? KGP_DOT : KGP_COSINE);
+        model->settings.text = kgp_starspace_text_defaults();
+        model->settings.epochs = 30;
+        world_train(model);
+        int right = 0;
+        for (uint32_t i = 0; i < 30; i++)
+            right += world_predict(pool, model, world_text(pool, random, i), 1, (KgpRoleFilter){0, KGP_OUT})
+                         .facts.items->other == world_entity(model, "group", i % WORLD_GROUPS);
+        CHECK(right >= 20); /* chance is 5 */
+    }
 }
 
 TEST(training_can_be_cancelled_or_run_out_of_memory_anywhere)
@@ -44,10 +82,10 @@ TEST(training_can_be_cancelled_or_run_out_of_memory_anywhere)
         KgpModel *model = world_model(pool, random, &kgp_kade_method, 40);
         model->has_predictor = true;
         polls_until_cancel = polls;
-        CHECK(outcome_of(train, model) == CANCELLED);
+        CHECK(outcome_of(world_train, model) == CANCELLED);
     }
     KgpModel *model = world_model(pool, random, &kgp_kade_method, 40);
     model->has_predictor = true;
     memory_limit = kgp_pool_bytes(pool) + 500000;
-    CHECK(outcome_of(train, model) == KGP_OVER_BUDGET);
+    CHECK(outcome_of(world_train, model) == KGP_OVER_BUDGET);
 }

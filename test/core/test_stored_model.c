@@ -40,10 +40,11 @@ static void reload(void *argument, KgpPool *pool)
 
 static void check_same(KgpCase a, KgpCase b)
 {
-    CHECK(a.count == b.count && a.count > 0 && a.verdict.probability == b.verdict.probability);
-    for (size_t i = 0; i < a.count; i++)
-        CHECK(a.facts[i].probability == b.facts[i].probability && a.facts[i].other == b.facts[i].other &&
-              kgp_text_compare(a.facts[i].evidence, b.facts[i].evidence) == 0);
+    CHECK(a.facts.count == b.facts.count && a.facts.count > 0 && a.verdict.probability == b.verdict.probability);
+    for (size_t i = 0; i < a.facts.count; i++)
+        CHECK(a.facts.items[i].probability == b.facts.items[i].probability &&
+              a.facts.items[i].other == b.facts.items[i].other &&
+              kgp_text_compare(a.facts.items[i].evidence, b.facts.items[i].evidence) == 0);
 }
 
 static void check_reloading(KgpPool *pool, Stored *stored)
@@ -75,11 +76,12 @@ TEST(the_predictor_is_right_survives_storage_and_updates_and_withstands_damage)
     KgpModel *model = world_model(pool, random, &kgp_kade_method, 60);
     model->has_predictor = model->has_completer = true;
     model->settings.epochs = 2;
-    kgp_model_train(model, NO_STEMMER);
+    world_train(model);
     Stored stored = {model, empty_shelf(pool), empty_shelf(pool), world_text(pool, random, 9)};
     KgpCase expected = world_predict(pool, model, stored.text, 30, KGP_ALL_ROLES);
     uint32_t group = world_entity(model, "group", 3), maker = world_entity(model, "maker", 2);
-    CHECK(expected.facts[0].other + expected.facts[1].other == group + maker && expected.facts[2].probability < 0.5F);
+    CHECK(expected.facts.items[0].other + expected.facts.items[1].other == group + maker &&
+          expected.facts.items[2].probability < 0.5F);
     KgpArchive archive = saving_to(&stored.trained);
     kgp_archive_model(&archive, model, kgp_stored_sections(model));
     check_reloading(pool, &stored);
@@ -90,7 +92,7 @@ TEST(the_predictor_is_right_survives_storage_and_updates_and_withstands_damage)
     const uint32_t novel = kgp_model_entities(model) - 1;
     KgpVerdict verdict = world_predict(pool, model, stored.text, 1, KGP_ALL_ROLES).verdict;
     CHECK(verdict.match == novel && verdict.probability == 0);
-    CHECK(complete(pool, model, novel).facts->other == group);
+    CHECK(complete(pool, model, novel).facts.items->other == group);
     archive = saving_to(&stored.changes);
     archive.pool = pool;
     kgp_save_change(&archive, model, &update.change);

@@ -39,6 +39,12 @@ KgpModel *world_model(KgpPool *pool, KgpRandom *random, const KgpMethod *method,
     return model;
 }
 
+void world_train(void *model)
+{
+    kgp_model_prepare(model, NO_STEMMER);
+    kgp_model_train(model);
+}
+
 uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number)
 {
     return kgp_dictionary_find(&model->inputs.entities, key(model->pool, kind, number));

@@ -9,21 +9,18 @@
 
 typedef struct Matrix {
     const KgpSpace *space;
-    KgpIds roles;
+    KgpSparseRow roles;
     KgpMatrix queries; /* one for each of those roles */
     int threads;
 } Matrix;
 
-static Matrix open_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpRoleFilter filter, int threads)
+static Matrix open_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles, int threads)
 {
-    Matrix matrix = {space};
+    Matrix matrix = {space, roles};
     kgp_blas_load();
-    for (uint32_t role = 0; role < 2 * space->relations.rows; role++)
-        if (kgp_role_passes(filter, role))
-            KGP_PUSH(pool, matrix.roles, role);
     matrix.queries = kgp_matrix(pool, (uint32_t)matrix.roles.count, space->entities.columns);
     for (size_t i = 0; i < matrix.roles.count; i++)
-        kgp_space_query(space, vector, matrix.roles.items[i], kgp_row(&matrix.queries, i));
+        kgp_space_query(space, vector, matrix.roles.ids[i], kgp_row(&matrix.queries, i));
     matrix.threads = (int)KGP_MIN((size_t)threads, matrix.roles.count * space->entities.rows / CELLS_PER_THREAD + 1);
     return matrix;
 }
@@ -81,7 +78,7 @@ static void search_tile(void *argument, size_t task, int worker)
             const float *losses = kgp_row(&tile, row);
             if (any_at_most(losses, count, -top->floor))
                 for (uint32_t i = 0; i < count; i++)
-                    kgp_topk_offer(top, kgp_pair(matrix->roles.items[first_row + row], first + i), -losses[i]);
+                    kgp_topk_offer(top, kgp_pair(matrix->roles.ids[first_row + row], first + i), -losses[i]);
         }
     }
 }
@@ -89,7 +86,12 @@ static void search_tile(void *argument, size_t task, int worker)
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k)
 {
     const KgpSpace *space = ranking->space;
-    Search search = {ranking, open_matrix(pool, space, vector, ranking->filter, ranking->threads)};
+    KgpIds wanted = {0};
+    for (uint32_t role = 0; role < 2 * space->relations.rows; role++)
+        if (kgp_role_passes(ranking->filter, role))
+            KGP_PUSH(pool, wanted, role);
+    Search search = {ranking, open_matrix(pool, space, vector, (KgpSparseRow){wanted.items, .count = wanted.count},
+                                          ranking->threads)};
     const Matrix *matrix = &search.matrix;
     double cells = (double)matrix->roles.count * space->entities.rows;
     kgp_pool_expect(pool, 2 * sizeof(KgpScored) * fmin((double)k, cells));
@@ -97,7 +99,7 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
     size_t roles = 2 * (size_t)space->relations.rows;
     search.row_of = memset(KGP_NEW(pool, uint32_t, roles), 0xFF, roles * sizeof(uint32_t));
     for (uint32_t row = 0; row < matrix->roles.count; row++)
-        search.row_of[matrix->roles.items[row]] = row;
+        search.row_of[matrix->roles.ids[row]] = row;
     search.tiles = KGP_NEW(pool, KgpMatrix, matrix->threads);
     search.tops = KGP_NEW(pool, KgpTopK, matrix->threads);
     for (int worker = 0; worker < matrix->threads; worker++) {
@@ -146,15 +148,15 @@ static void summarize_rows(void *argument, size_t task, int worker)
     }
 }
 
-KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, int threads)
+KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
+                                   int threads)
 {
-    Summary summary = {pool, open_matrix(pool, space, vector, KGP_ALL_ROLES, threads)};
-    uint32_t roles = summary.matrix.queries.rows;
-    uint32_t at_once = (uint32_t)KGP_MIN(roles, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
-    summary.statistics = KGP_NEW(pool, KgpStatistics, roles);
+    Summary summary = {pool, open_matrix(pool, space, vector, roles, threads)};
+    uint32_t at_once = (uint32_t)KGP_MIN(roles.count + 1, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
+    summary.statistics = KGP_NEW(pool, KgpStatistics, roles.count);
     summary.rows = KGP_NEW(pool, KgpMatrix, summary.matrix.threads);
     for (int worker = 0; worker < summary.matrix.threads; worker++)
         summary.rows[worker] = kgp_matrix(pool, at_once, space->entities.rows);
-    kgp_parallel(summary.matrix.threads, kgp_blocks(roles, at_once), summarize_rows, &summary);
+    kgp_parallel(summary.matrix.threads, kgp_blocks(roles.count, at_once), summarize_rows, &summary);
     return summary.statistics;
 }

@@ -18,7 +18,8 @@ typedef struct KgpRanking {
 /* The k lowest cells, lowest first. Each id is kgp_pair(role, other), and each score is minus the weighted loss. */
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k);
 
-/* The statistics of each row, by role. */
-KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, int threads);
+/* The statistics of these roles' rows, in their order. */
+KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
+                                   int threads);
 
 #endif

@@ -167,8 +167,13 @@ static void archive_owned(const KgpArchive *archive, const char *name, const Kgp
     kgp_require(kgp_tokens_are_known(inputs, &texts->ids), name);
 }
 
-void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs)
+void kgp_archive_corpus(const KgpArchive *archive, KgpInputs *inputs)
 {
     archive_owned(archive, "documents", inputs, &inputs->corpus, &inputs->documents.owners, true);
+}
+
+void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs)
+{
+    kgp_archive_corpus(archive, inputs);
     archive_owned(archive, "names", inputs, &inputs->names, &inputs->name_owners, false);
 }

@@ -48,6 +48,7 @@ bool kgp_note_document(KgpInputs *inputs, uint32_t owner, KgpText body); /* fals
 void kgp_inputs_read_names(KgpInputs *inputs, KgpStemmer stemmer);
 /* The tokens and owners of the documents and names. The entities and the lexicon are loaded already. */
 void kgp_archive_texts(const KgpArchive *archive, KgpInputs *inputs);
+void kgp_archive_corpus(const KgpArchive *archive, KgpInputs *inputs); /* the documents' alone */
 bool kgp_tokens_are_known(const KgpInputs *inputs, const KgpIds *tokens);
 
 /* The positions of an entity's texts, in a list of ascending owners. */

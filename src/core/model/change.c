@@ -31,6 +31,8 @@ void kgp_apply_texts(KgpPool *pool, KgpModel *model, const KgpChange *change)
 {
     KgpInputs *inputs = &model->inputs;
     KgpPatch documents = patch_texts(pool, &inputs->corpus, &inputs->documents.owners, &change->documents);
+    if (!model->has_predictor)
+        return;
     kgp_index_copies(&model->knowledge.texts, &documents.rows, &documents.owners);
 
     uint32_t names_before = (uint32_t)inputs->name_owners.count;
@@ -140,8 +142,9 @@ static void archive_change(const KgpArchive *archive, KgpModel *model, KgpChange
         archive_lexicon(archive, model, change->before);
     if (sections & KGP_DIGESTS)
         archive_new_keys(archive, "digests", &model->inputs.digests, change->before.digests);
-    if (sections & KGP_PREDICTOR) {
+    if (sections & (KGP_PREDICTOR | KGP_CORPUS))
         archive_texts(archive, "changes.documents", model, &change->documents, true);
+    if (sections & KGP_PREDICTOR) {
         archive_texts(archive, "changes.names", model, &change->names, false);
         archive_text_index(archive, model, change);
     }
@@ -161,8 +164,8 @@ void kgp_load_change(const KgpArchive *archive, KgpModel *model, unsigned sectio
         kgp_flips_sort(archive->pool, &change.flips, change.before.relations);
         kgp_apply_flips(model, &change.flips);
     }
-    if (sections & KGP_PREDICTOR) {
+    if (sections & (KGP_PREDICTOR | KGP_CORPUS))
         kgp_apply_texts(archive->pool, model, &change);
+    if (sections & KGP_PREDICTOR)
         kgp_replace_vectors(&model->knowledge.texts, &change.vectors);
-    }
 }

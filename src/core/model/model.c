@@ -1,13 +1,10 @@
 #include "core/model/model.h"
 
-#include "core/base/parallel.h"
 #include "core/embed/graph_training.h"
 #include "core/graph/splice.h"
 #include "core/numeric/kernels.h"
 #include "core/predict/completion_features.h"
 #include "core/predict/completion_fit.h"
-
-#define DOCUMENTS_AT_ONCE 64
 
 static void choose_main_labels(KgpModel *model)
 {
@@ -31,30 +28,6 @@ static void point_knowledge(KgpModel *model)
     model->knowledge = (KgpKnowledge){&model->inputs, &model->graph, &model->space, &model->par2vec};
 }
 
-typedef struct Embedding {
-    KgpModel *model;
-    KgpStage stage;
-} Embedding;
-
-static void embed_some(void *argument, size_t task, int worker)
-{
-    const Embedding *embedding = argument;
-    KgpModel *model = embedding->model;
-    uint32_t first = (uint32_t)task * DOCUMENTS_AT_ONCE, count = model->document_vectors.rows;
-    kgp_stage_progress(embedding->stage, "embedding", first, count);
-    for (uint32_t i = first; i < KGP_MIN(first + DOCUMENTS_AT_ONCE, count); i++)
-        model->method->embed(model->pool, &model->par2vec, kgp_sparse_row(&model->inputs.corpus, i),
-                             kgp_row(&model->document_vectors, i));
-}
-
-static void embed_documents(KgpModel *model, KgpStage stage)
-{
-    uint32_t count = kgp_sparse_rows(&model->inputs.corpus);
-    model->document_owners = model->inputs.documents.owners.items;
-    model->document_vectors = kgp_matrix(model->pool, count, model->settings.dimensions);
-    kgp_parallel(model->settings.threads, kgp_blocks(count, DOCUMENTS_AT_ONCE), embed_some, &(Embedding){model, stage});
-}
-
 static void train_vectors(KgpModel *model, KgpStage stage)
 {
     const KgpSettings *settings = &model->settings;
@@ -63,19 +36,30 @@ static void train_vectors(KgpModel *model, KgpStage stage)
     KgpCourse course = {settings,        &model->inputs, kgp_substage(stage, 0, share),
                         &model->history, model->earlier, model->validation};
     model->method->train(model->pool, &course, &model->space, &model->par2vec);
-    if (model->method->embed)
-        embed_documents(model, kgp_substage(stage, share, 1));
+    if (!model->method->embed)
+        return;
+    model->document_owners = model->inputs.documents.owners.items;
+    model->document_vectors = kgp_embed_corpus(model->pool, model->method, &model->par2vec, &model->inputs.corpus,
+                                               settings->threads, kgp_substage(stage, share, 1));
+}
+
+static void fit_relations(void *argument, const KgpFold *fold, KgpStage stage)
+{
+    KgpModel *model = argument;
+    model->classifiers.relations = kgp_fit_fold_relations(model->pool, model->method, fold, &model->inputs,
+                                                          &model->graph, model->settings.threads, stage);
 }
 
 /* The folds come first, so that their memory is free again before the final model takes its own. */
 static void train_with_predictor(KgpModel *model)
 {
-    KgpFitted fitted =
-        kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings, (KgpStage){0, 0.78});
+    KgpFitted fitted = kgp_fit_rankers(model->pool, &model->inputs, &model->graph, &model->settings,
+                                       (KgpFoldUser){fit_relations, model}, (KgpStage){0, 0.78});
     model->rankers = fitted.rankers;
+    model->guide = fitted.guide;
     model->completer = fitted.completer;
     model->held_out = fitted.held_out;
-    model->novelty = kgp_fit_novelty(model->pool, &model->inputs, &model->settings, (KgpStage){0.78, 0.85});
+    model->matcher = kgp_fit_matcher(model->pool, &model->inputs, &model->settings, (KgpStage){0.78, 0.85});
     train_vectors(model, (KgpStage){0.85, 0.95});
     point_knowledge(model);
     kgp_knowledge_build(model->pool, &model->knowledge, &model->settings, (KgpStage){0.95, 1});
@@ -90,7 +74,7 @@ static void train_with_completer(KgpModel *model)
     kgp_knowledge_of_graph(model->pool, &model->knowledge);
 }
 
-void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
+void kgp_model_prepare(KgpModel *model, KgpStemmer stemmer)
 {
     KgpSettings *settings = &model->settings;
     double vectors = (double)kgp_model_entities(model) + (double)model->inputs.documents.owners.count;
@@ -99,17 +83,27 @@ void kgp_model_train(KgpModel *model, KgpStemmer stemmer)
     if (settings->epochs == 0)
         settings->epochs = kgp_default_epochs(&settings->graph, model->inputs.triples.count);
     choose_main_labels(model);
-    if (model->method->embed || model->has_completer)
-        index_graph(model);
+    if (model->has_predictor)
+        kgp_inputs_read_names(&model->inputs, stemmer);
+}
+
+void kgp_model_train(KgpModel *model)
+{
+    const KgpSettings *settings = &model->settings;
+    index_graph(model);
     model->held_out = (KgpHeldOut){0, {NAN, NAN}, {NAN, NAN}};
     if (model->has_predictor) {
-        kgp_inputs_read_names(&model->inputs, stemmer);
         train_with_predictor(model);
     } else if (model->has_completer) {
         train_with_completer(model);
+    } else if (model->method->embed) {
+        model->classifiers = kgp_fit_classifiers(model->pool, model->method,
+                                                 &(KgpCourse){settings, &model->inputs, {0, 0.45}}, &model->graph);
+        train_vectors(model, (KgpStage){0.45, 1});
     } else {
         train_vectors(model, (KgpStage){0, 1});
     }
+    model->lessons.classifiers = model->classifiers;
     kgp_check_trained(&model->document_vectors);
 }
 
@@ -135,15 +129,32 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
         kgp_archive_texts(archive, inputs);
         kgp_archive_knowledge(archive, &model->knowledge);
         kgp_archive_rankers(archive, &model->rankers);
-        kgp_archive_novelty(archive, &model->novelty);
-        if (archive->load)
-            kgp_archive_lesson(archive, &model->novelty.lesson);
+        kgp_archive_trees(archive, "novelty_matcher", &model->matcher, KGP_MATCH_FEATURES);
+        kgp_archive_guide(archive, &model->guide);
+    }
+    if (sections & KGP_CORPUS)
+        kgp_archive_corpus(archive, inputs);
+    if (sections & KGP_CLASSIFIERS) {
+        kgp_archive_classifiers(archive, "classifiers", &model->classifiers);
+        if (archive->load) {
+            model->lessons.classifiers = model->classifiers;
+            kgp_archive_lessons(archive, &model->lessons);
+        }
+        kgp_require(model->has_predictor || (model->classifiers.detector.kind != KGP_NO_DETECTOR &&
+                                             model->lessons.classifiers.detector.kind != KGP_NO_DETECTOR),
+                    "classifiers");
     }
     if ((sections & KGP_COMPLETER) && model->has_completer) {
         if (!model->has_predictor)
             kgp_archive_rules(archive, &model->knowledge);
         kgp_archive_ranker(archive, "completer", &model->completer, KGP_COMPLETION_FEATURES);
     }
+}
+
+void kgp_archive_lessons(const KgpArchive *archive, KgpLessons *lessons)
+{
+    kgp_archive_lesson(archive, &lessons->novelty);
+    kgp_archive_classifiers(archive, "taught_classifiers", &lessons->classifiers);
 }
 
 void kgp_model_grow_space(KgpModel *model)

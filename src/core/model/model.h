@@ -1,36 +1,33 @@
-/* A trained model, and the table of functions behind which each training method stands. */
+/* A trained model. */
 #ifndef KGP_MODEL_H
 #define KGP_MODEL_H
 
-#include "core/embed/course.h"
 #include "core/graph/graph.h"
 #include "core/graph/inputs.h"
+#include "core/paper/classifiers.h"
 #include "core/predict/fit.h"
 #include "core/predict/novelty.h"
 
 typedef struct KgpModel KgpModel;
 
-typedef struct KgpMethod {
-    KgpTrainVectors train;
-    /*
-     * Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. NULL
-     * for a method that reads no text.
-     */
-    bool (*embed)(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector);
-} KgpMethod;
-
-extern const KgpMethod kgp_graph_method, kgp_kade_method, kgp_starspace_method;
-
 /* The host loads a stored model a section at a time, as functions need them. */
 typedef enum KgpSection {
-    KGP_VECTORS = 1,    /* inputs.entities, inputs.relations, labels, space */
-    KGP_GRAPH = 2,      /* inputs.triples, graph */
-    KGP_TEXT = 4,       /* inputs.lexicon, and what the method needs to embed a text */
-    KGP_DOCUMENTS = 8,  /* document_vectors, document_owners */
-    KGP_PREDICTOR = 16, /* the texts and names in inputs, knowledge, rankers; needs the graph and the text */
-    KGP_DIGESTS = 32,   /* inputs.digests */
-    KGP_COMPLETER = 64, /* completer, and without a predictor its rules; needs the graph and any predictor */
+    KGP_VECTORS = 1,       /* inputs.entities, inputs.relations, labels, space */
+    KGP_GRAPH = 2,         /* inputs.triples, graph */
+    KGP_TEXT = 4,          /* inputs.lexicon, and what the method needs to embed a text */
+    KGP_DOCUMENTS = 8,     /* document_vectors, document_owners */
+    KGP_PREDICTOR = 16,    /* the texts and names in inputs, knowledge, rankers; needs the graph and the text */
+    KGP_DIGESTS = 32,      /* inputs.digests */
+    KGP_COMPLETER = 64,    /* completer, and without a predictor its rules; needs the graph and any predictor */
+    KGP_CORPUS = 128,      /* inputs.corpus and its owners; needs the text. A predictor has them in its own section */
+    KGP_CLASSIFIERS = 256, /* classifiers, lessons */
 } KgpSection;
+
+/* What is in force after users' examples. It is stored apart, since it changes without the rest. */
+typedef struct KgpLessons {
+    KgpLesson novelty;
+    KgpClassifiers classifiers;
+} KgpLessons;
 
 struct KgpModel {
     KgpPool *pool;
@@ -51,10 +48,15 @@ struct KgpModel {
     bool has_predictor; /* the method auto, on top of a method that reads text */
     KgpKnowledge knowledge;
     KgpRankers rankers;
-    KgpNoveltyModel novelty; /* its lesson is stored apart, since it changes without the rest */
+    KgpGuideModel guide;
+    KgpTrees matcher;
     KgpHeldOut held_out;
     bool has_completer; /* the method auto */
     KgpRanker completer;
+
+    /* For a method that reads text. */
+    KgpClassifiers classifiers; /* as training fitted them */
+    KgpLessons lessons;
 
     /* For updates. */
     KgpMatrix late_words; /* a vector for each of the lexicon's last terms, which training did not see; may be zero */
@@ -64,10 +66,11 @@ struct KgpModel {
     KgpPool *space_pool; /* for what kgp_space_finish derives */
 };
 
-/* Finishes the inputs and trains on them. It fails rather than leave a vector that is not sane. */
-void kgp_model_train(KgpModel *model, KgpStemmer stemmer);
+void kgp_model_prepare(KgpModel *model, KgpStemmer stemmer); /* finishes the inputs, which gives them their ids */
+void kgp_model_train(KgpModel *model); /* after that; it fails rather than leave a vector that is not sane */
 /* Saves or loads those parts of the sections that are not vectors in rows. */
 void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections);
+void kgp_archive_lessons(const KgpArchive *archive, KgpLessons *lessons); /* loading keeps what was never saved */
 
 const float *kgp_model_embed(KgpPool *pool, const KgpModel *model,
                              KgpSparseRow tokens); /* NULL with nothing to go on */
@@ -94,8 +97,11 @@ void kgp_model_relabel(KgpModel *model, KgpLabelChanges *changes);
 /* The sections that this model keeps as arrays. */
 static inline unsigned kgp_stored_sections(const KgpModel *model)
 {
-    return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS : 0) |
-           (model->has_predictor ? KGP_PREDICTOR : 0) | (model->has_completer ? KGP_COMPLETER : 0);
+    return KGP_GRAPH | (model->method->embed ? KGP_TEXT | KGP_DIGESTS | KGP_CLASSIFIERS : 0) |
+           (model->has_predictor   ? KGP_PREDICTOR
+            : model->method->embed ? KGP_CORPUS
+                                   : 0) |
+           (model->has_completer ? KGP_COMPLETER : 0);
 }
 
 static inline uint32_t kgp_model_entities(const KgpModel *model)

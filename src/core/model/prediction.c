@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/embed/ranking.h"
+#include "core/model/judging.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
 #include "core/predict/completion.h"
@@ -16,15 +17,15 @@ typedef struct Work {
     int threads;
 } Work;
 
-static void keep_facts(KgpPool *pool, KgpCase *item, const KgpTopK *top, bool has_probabilities)
+KgpPredictions kgp_list_facts(KgpPool *pool, const KgpTopK *top, bool has_probabilities)
 {
-    item->count = top->best.count;
-    item->facts = KGP_NEW(pool, KgpPredicted, item->count);
-    for (size_t i = 0; i < item->count; i++) {
+    KgpPredictions facts = {KGP_NEW(pool, KgpPredicted, top->best.count), top->best.count};
+    for (size_t i = 0; i < facts.count; i++) {
         KgpScored entry = top->best.items[i];
-        item->facts[i] =
+        facts.items[i] =
             (KgpPredicted){kgp_first(entry.id), kgp_second(entry.id), has_probabilities ? entry.score : NAN};
     }
+    return facts;
 }
 
 /* The paper's way. Weighting by frequency does much better than its BM25, which all but ignores how common a fact is.
@@ -36,23 +37,29 @@ static void rank_by_loss(const Work *work, KgpPool *scratch, KgpCase *item)
     if (!vector)
         return;
     KgpRanking ranking = {&model->space, &model->graph, {KGP_LOG_FREQUENCY}, item->request.filter, work->threads};
-    KgpTopK top = kgp_rank_triples(scratch, &ranking, vector, item->request.k);
-    keep_facts(work->pool, item, &top, false);
+    KgpTopK top = kgp_rank_triples(scratch, &ranking, vector,
+                                   item->request.rejected ? kgp_facts_wanted(item->request) : item->request.k);
+    size_t kept = 0;
+    for (size_t i = 0; i < top.best.count && kept < item->request.k; i++)
+        if (!kgp_is_rejected(item->request, top.best.items[i].id))
+            top.best.items[kept++] = top.best.items[i];
+    top.best.count = kept;
+    item->facts = kgp_list_facts(work->pool, &top, false);
 }
 
-static void add_evidence(const Work *work, const KgpClues *clues, KgpCase *item)
+void kgp_add_evidence(KgpPool *pool, const KgpModel *model, const KgpClues *clues, KgpText body, KgpPredictions facts)
 {
-    KgpExplainer explainer = {clues, &work->model->labels, item->body};
+    KgpExplainer explainer = {clues, &model->labels, body};
     KgpBytes text = {0};
-    for (size_t i = 0; i < item->count; i++) {
+    for (size_t i = 0; i < facts.count; i++) {
         size_t before = text.count;
-        kgp_explain(&explainer, kgp_pair(item->facts[i].role, item->facts[i].other), work->pool, &text);
-        item->facts[i].evidence.length = text.count - before;
+        kgp_explain(&explainer, kgp_pair(facts.items[i].role, facts.items[i].other), pool, &text);
+        facts.items[i].evidence.length = text.count - before;
         kgp_poll();
     }
     /* Only now has the buffer stopped moving. */
-    for (size_t i = 0, at = 0; i < item->count; at += item->facts[i++].evidence.length)
-        item->facts[i].evidence.bytes = text.items + at;
+    for (size_t i = 0, at = 0; i < facts.count; at += facts.items[i++].evidence.length)
+        facts.items[i].evidence.bytes = text.items + at;
 }
 
 static void run_predictor(const Work *work, KgpPool *scratch, KgpCase *item)
@@ -61,9 +68,9 @@ static void run_predictor(const Work *work, KgpPool *scratch, KgpCase *item)
     if (!kgp_gather_clues(&clues, item->description))
         return;
     KgpTopK top = kgp_predict(&clues, &work->model->rankers, item->request);
-    keep_facts(work->pool, item, &top, true);
+    item->facts = kgp_list_facts(work->pool, &top, true);
     if (item->body.bytes)
-        add_evidence(work, &clues, item);
+        kgp_add_evidence(work->pool, work->model, &clues, item->body, item->facts);
 }
 
 /* Without the predictor, a report can only draw the subject's vector toward its own. */
@@ -91,8 +98,8 @@ static void run_completer(const Work *work, KgpPool *scratch, KgpCase *item)
                           item->description.text, subject_vector(scratch, model, item), item->request, &completion);
     KgpTopK top =
         kgp_complete(&completion, model->has_completer ? &model->completer : &KGP_UNTRAINED_RANKER, item->request);
-    keep_facts(work->pool, item, &top, model->has_completer);
-    add_evidence(work, &completion.clues, item);
+    item->facts = kgp_list_facts(work->pool, &top, model->has_completer);
+    kgp_add_evidence(work->pool, work->model, &completion.clues, item->body, item->facts);
 }
 
 static void solve_case(void *argument, size_t task, int worker)
@@ -101,7 +108,7 @@ static void solve_case(void *argument, size_t task, int worker)
     const KgpModel *model = work->model;
     KgpCase *item = &work->cases[task];
     if (!isnan(item->novelty_threshold)) {
-        item->verdict = kgp_judge_novelty(work->pool, &model->knowledge, &model->novelty, item->description);
+        item->verdict = kgp_model_judge(work->pool, model, item->description);
         if (!kgp_is_new(&item->verdict, item->novelty_threshold))
             return;
     }

@@ -10,6 +10,8 @@ typedef struct KgpPredicted {
     KgpText evidence;  /* may be missing */
 } KgpPredicted;
 
+typedef KGP_LIST(KgpPredicted) KgpPredictions;
+
 /* One new text. The caller fills in the first part. */
 typedef struct KgpCase {
     KgpDescription description;
@@ -22,11 +24,15 @@ typedef struct KgpCase {
     uint32_t subject;
 
     KgpVerdict verdict;
-    KgpPredicted *facts; /* best first */
-    size_t count;
+    KgpPredictions facts; /* best first */
 } KgpCase;
 
 /* The results are in the pool. */
 void kgp_model_predict(KgpPool *pool, const KgpModel *model, KgpCase *cases, size_t count, int threads);
+
+/* From keys with scores, best first. */
+KgpPredictions kgp_list_facts(KgpPool *pool, const KgpTopK *top, bool has_probabilities);
+/* The body is what the clues' description was read from. */
+void kgp_add_evidence(KgpPool *pool, const KgpModel *model, const KgpClues *clues, KgpText body, KgpPredictions facts);
 
 #endif

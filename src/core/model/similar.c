@@ -4,32 +4,24 @@
 
 #include "core/numeric/kernels.h"
 
-/* NaN for a zero vector. */
-static float cosine(const float *a, float a_norm, const float *b, size_t count)
-{
-    float norms = a_norm * sqrtf(kgp_kernels->dot(b, b, count));
-    return norms > 0 ? fminf(kgp_kernels->dot(a, b, count) / norms, 1) : NAN;
-}
-
 static void offer_by_vector(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, KgpTopK *top)
 {
     const float *vector = kgp_model_embed(pool, model, tokens);
     if (!vector)
         return;
     const size_t count = model->settings.dimensions;
-    const float norm = sqrtf(kgp_kernels->dot(vector, vector, count));
     float *best = KGP_NEW(pool, float, kgp_model_entities(model));
     for (uint32_t entity = 0; entity < kgp_model_entities(model); entity++)
         best[entity] = NAN;
     for (uint32_t document = 0; document < model->document_vectors.rows; document++) {
         uint32_t owner = model->document_owners[document];
         if (owner != KGP_NONE)
-            best[owner] = fmaxf(best[owner], cosine(vector, norm, kgp_row(&model->document_vectors, document), count));
+            best[owner] = fmaxf(best[owner], kgp_cosine(vector, kgp_row(&model->document_vectors, document), count));
         kgp_poll_at(document);
     }
     for (uint32_t entity = 0; entity < kgp_model_entities(model); entity++) {
         const float *own = kgp_row(&model->space.entities, entity);
-        kgp_topk_offer(top, entity, isnan(best[entity]) ? cosine(vector, norm, own, count) : best[entity]);
+        kgp_topk_offer(top, entity, isnan(best[entity]) ? kgp_cosine(vector, own, count) : best[entity]);
         kgp_poll_at(entity);
     }
 }

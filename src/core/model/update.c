@@ -205,6 +205,8 @@ KgpUpdate kgp_model_update(KgpPool *pool, KgpModel *model, const KgpNews *news, 
     kgp_progress("indexing", 0.2);
     if (model->has_predictor)
         index_texts(&updating);
+    else if (model->method->embed)
+        kgp_apply_texts(pool, model, &result->change);
     kgp_apply_flips(model, &result->change.flips);
     KgpIds moved = kgp_place_update(pool, model, result, threads);
     for (size_t i = 0; i < moved.count; i++)

@@ -26,6 +26,13 @@ static inline float kgp_length(const float *vector, size_t count)
     return sqrtf(kgp_kernels->dot(vector, vector, count));
 }
 
+/* NaN if either is zero. */
+static inline float kgp_cosine(const float *a, const float *b, size_t count)
+{
+    float lengths = kgp_length(a, count) * kgp_length(b, count);
+    return lengths > 0 ? fminf(kgp_kernels->dot(a, b, count) / lengths, 1) : NAN;
+}
+
 /* Returns the length that it had. A vector too short to have a direction stays as it is. */
 static inline float kgp_set_length(float *vector, size_t count, float length)
 {

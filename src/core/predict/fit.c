@@ -66,7 +66,7 @@ static void make_folds(Fitting *fitting, KgpStage stage)
     KgpIds described = kgp_described_entities(pool, fitting->inputs, graph, &random);
     const size_t count = KGP_MIN(described.count, MAX_TRIALS);
     const size_t folds = KGP_MIN(count, kgp_blocks(count * FOLD_SHARE, KGP_MAX(described.count, 1)));
-    settings.epochs = (settings.epochs + 1) / 2; /* enough for the trees to learn what the vectors are worth */
+    settings.epochs = kgp_fold_epochs(settings.epochs);
     for (size_t i = 0; i < folds; i++) {
         size_t first = i * count / folds, end = (i + 1) * count / folds;
         KgpStage now = kgp_substage(stage, (double)i / (double)folds, (double)(i + 1) / (double)folds);
@@ -153,13 +153,15 @@ static KgpHeldOut summarize(KgpPool *pool, const Fitting *fitting)
 }
 
 KgpFitted kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
-                          KgpStage stage)
+                          KgpFoldUser guest, KgpStage stage)
 {
     const KgpTrials none = {kgp_pool_create(pool), graph, settings};
     Fitting fitting = {inputs, none, none, {.second = KGP_UNTRAINED_RANKER}};
     KgpRankers *rankers = &fitting.rankers;
     kgp_blas_load();
-    make_folds(&fitting, kgp_substage(stage, 0, 0.3));
+    make_folds(&fitting, kgp_substage(stage, 0, 0.29));
+    if (fitting.trials.list.count)
+        guest.use(guest.context, fitting.trials.list.items->fold, kgp_substage(stage, 0.29, 0.3));
     rankers->first =
         kgp_learn_from_trials(pool, &fitting.trials, teach, &fitting, KGP_FIRST_FEATURES,
                               (KgpTreeSettings){.trees = 300, .depth = 6, .learning_rate = 0.15F, .ridge = 20},
@@ -170,8 +172,10 @@ KgpFitted kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph
                               (KgpTreeSettings){.trees = 500, .depth = 7, .learning_rate = 0.07F, .ridge = 20},
                               kgp_substage(stage, 0.5, 0.8));
     rankers->second.calibration =
-        kgp_calibrate_on_trials(&fitting.trials, measure, &fitting, 1, kgp_substage(stage, 0.8, 0.84));
-    KgpFitted fitted = {*rankers, kgp_fit_completer(pool, &fitting.completions, rankers, kgp_substage(stage, 0.84, 1)),
+        kgp_calibrate_on_trials(&fitting.trials, measure, &fitting, 1, kgp_substage(stage, 0.8, 0.83));
+    const KgpGuideModel guide = kgp_fit_guide(pool, &fitting.trials, rankers, kgp_substage(stage, 0.83, 0.88));
+    KgpFitted fitted = {*rankers, guide,
+                        kgp_fit_completer(pool, &fitting.completions, rankers, kgp_substage(stage, 0.88, 1)),
                         summarize(pool, &fitting)};
     kgp_pool_destroy(none.pool);
     return fitted;

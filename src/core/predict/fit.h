@@ -2,8 +2,8 @@
 #ifndef KGP_FIT_H
 #define KGP_FIT_H
 
+#include "core/predict/guide.h"
 #include "core/predict/scorecard.h"
-#include "core/predict/trials.h"
 
 /* Counts of the held-out entities' facts with one role. */
 typedef struct KgpRoleScore {
@@ -21,11 +21,18 @@ typedef struct KgpHeldOut {
 
 typedef struct KgpFitted {
     KgpRankers rankers;
+    KgpGuideModel guide;
     KgpRanker completer;
     KgpHeldOut held_out;
 } KgpFitted;
 
+/* Another learner that needs entities which the vectors have not seen. It is lent the first fold. */
+typedef struct KgpFoldUser {
+    void (*use)(void *context, const KgpFold *fold, KgpStage stage);
+    void *context;
+} KgpFoldUser;
+
 KgpFitted kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph, const KgpSettings *settings,
-                          KgpStage stage);
+                          KgpFoldUser guest, KgpStage stage);
 
 #endif

@@ -35,12 +35,12 @@ static void compare_profile(KgpPool *pool, const KgpKnowledge *knowledge, KgpSpa
 }
 
 static KgpVerdict judge_matches(KgpPool *pool, const KgpKnowledge *knowledge, KgpMatches matches,
-                                const KgpNoveltyModel *model)
+                                const KgpTrees *matcher, const KgpLesson *lesson)
 {
     const KgpTextIndex *texts = &knowledge->texts;
     if (matches.count == 0)
         return (KgpVerdict){KGP_NONE, NAN, NAN};
-    kgp_tree_scorer->add(&model->matcher, matches.features, KGP_MATCH_FEATURES, matches.count, matches.logits);
+    kgp_tree_scorer->add(matcher, matches.features, KGP_MATCH_FEATURES, matches.count, matches.logits);
     uint32_t best = 0;
     for (uint32_t i = 1; i < matches.count; i++)
         best = matches.logits[i] > matches.logits[best] ? i : best;
@@ -62,23 +62,18 @@ static KgpVerdict judge_matches(KgpPool *pool, const KgpKnowledge *knowledge, Kg
         highest[i] = verdict.features[i] - fminf(verdict.features[KGP_COMPARED_FEATURES + i], 0);
     compare_profile(pool, knowledge, matches.neighbours.vector, verdict.match, highest + KGP_COMPARED_FEATURES);
     verdict.logit = kgp_logit(kgp_sigmoid(-matches.logits[best]) * expf(-rivals), 1e-3F);
-    verdict.probability =
-        verdict.is_copy ? 0 : kgp_sigmoid(kgp_apply_lesson(&model->lesson, verdict.features, verdict.logit));
+    verdict.probability = verdict.is_copy ? 0 : kgp_sigmoid(kgp_apply_lesson(lesson, verdict.features, verdict.logit));
     return verdict;
 }
 
-KgpVerdict kgp_judge_novelty(KgpPool *pool, const KgpKnowledge *knowledge, const KgpNoveltyModel *model,
-                             KgpDescription description)
+KgpVerdict kgp_judge_novelty(KgpPool *pool, const KgpKnowledge *knowledge, const KgpTrees *matcher,
+                             const KgpLesson *lesson, KgpDescription description)
 {
     KgpPool *work = kgp_pool_create(pool);
-    KgpVerdict verdict = judge_matches(work, knowledge, kgp_find_matches(work, knowledge, description), model);
+    KgpVerdict verdict =
+        judge_matches(work, knowledge, kgp_find_matches(work, knowledge, description), matcher, lesson);
     kgp_pool_destroy(work);
     return verdict;
-}
-
-void kgp_archive_novelty(const KgpArchive *archive, KgpNoveltyModel *model)
-{
-    kgp_archive_trees(archive, "novelty_matcher", &model->matcher, KGP_MATCH_FEATURES);
 }
 
 void kgp_archive_lesson(const KgpArchive *archive, KgpLesson *lesson)

@@ -18,11 +18,6 @@ typedef struct KgpLesson {
     KgpTrees trees;
 } KgpLesson;
 
-typedef struct KgpNoveltyModel {
-    KgpTrees matcher;
-    KgpLesson lesson;
-} KgpNoveltyModel;
-
 typedef struct KgpVerdict {
     uint32_t match;    /* KGP_NONE if the description gives nothing to go on, and then the figures are NaN */
     float similarity;  /* of the match's text */
@@ -40,24 +35,27 @@ static inline bool kgp_is_new(const KgpVerdict *verdict, float threshold)
 }
 
 /* Needs OpenBLAS. The pool lends scratch space. */
-KgpVerdict kgp_judge_novelty(KgpPool *pool, const KgpKnowledge *knowledge, const KgpNoveltyModel *model,
-                             KgpDescription description);
+KgpVerdict kgp_judge_novelty(KgpPool *pool, const KgpKnowledge *knowledge, const KgpTrees *matcher,
+                             const KgpLesson *lesson, KgpDescription description);
 
 /* Learns from the training texts alone, and assumes that new and known entities are equally likely. */
-KgpNoveltyModel kgp_fit_novelty(KgpPool *pool, const KgpInputs *inputs, const KgpSettings *settings, KgpStage stage);
+KgpTrees kgp_fit_matcher(KgpPool *pool, const KgpInputs *inputs, const KgpSettings *settings, KgpStage stage);
 
-/* Of the examples that gave something to go on, the shares that were judged rightly. */
-typedef struct KgpLessonScores {
-    uint32_t usable;
-    double before, after; /* the second by cross-validation */
-} KgpLessonScores;
+/* Counts of verdicts. One with nothing to go on is left out. */
+typedef struct KgpTally {
+    uint32_t counts[2][2]; /* by whether the text is of a new entity, then by whether the verdict says so */
+} KgpTally;
 
-KgpLesson kgp_learn_lesson(KgpPool *pool, const KgpKnowledge *knowledge, const KgpNoveltyModel *model,
-                           const KgpDescription *descriptions, const bool *is_novel, uint32_t count, int threads,
-                           KgpLessonScores *scores);
+static inline void kgp_tally_verdict(KgpTally *tally, const KgpVerdict *verdict, bool is_novel)
+{
+    tally->counts[is_novel][kgp_is_new(verdict, KGP_EVEN_ODDS)] += verdict->match != KGP_NONE;
+}
+
+/* Learns from verdicts that the model gave. Cross-validation in that many folds fills the tally. */
+KgpLesson kgp_learn_lesson(KgpPool *pool, const KgpVerdict *verdicts, const bool *is_novel, uint32_t count,
+                           uint32_t folds, KgpTally *tally);
 float kgp_apply_lesson(const KgpLesson *lesson, const float *features, float logit);
 
-void kgp_archive_novelty(const KgpArchive *archive, KgpNoveltyModel *model);
 void kgp_archive_lesson(const KgpArchive *archive, KgpLesson *lesson);
 
 #endif

@@ -106,6 +106,11 @@ static KgpScores describe_second(const void *context, const uint64_t *keys, size
 KgpTopK kgp_predict(KgpClues *clues, const KgpRankers *rankers, KgpRequest request)
 {
     advance(clues, rankers, 1);
+    return kgp_predict_again(clues, rankers, request);
+}
+
+KgpTopK kgp_predict_again(KgpClues *clues, const KgpRankers *rankers, KgpRequest request)
+{
     if (request.filter.relation != KGP_NONE || request.filter.direction != KGP_NONE ||
         request.k > clues->candidates.count - KGP_MIN(rejections(request), clues->candidates.count))
         narrow_candidates(clues, request);

@@ -71,6 +71,8 @@ KgpTopK kgp_rank_candidates(const KgpClues *clues, KgpDescriber describer, const
  * number.
  */
 KgpTopK kgp_predict(KgpClues *clues, const KgpRankers *rankers, KgpRequest request);
+/* After that, for a request with a filter. */
+KgpTopK kgp_predict_again(KgpClues *clues, const KgpRankers *rankers, KgpRequest request);
 
 void kgp_archive_ranker(const KgpArchive *archive, const char *name, KgpRanker *ranker, uint32_t width);
 void kgp_archive_rankers(const KgpArchive *archive, KgpRankers *rankers);

@@ -29,6 +29,11 @@ static const char *look_up(const KgpOptions *options, const char *name)
     return JsonbToCString(NULL, &JsonbValueToJsonb(&found)->root, 0);
 }
 
+bool kgp_option_is_given(const KgpOptions *options, const char *name)
+{
+    return look_up(options, name) != NULL;
+}
+
 /* Notes the option as known, and leaves options->resolved ready for its value. */
 static const char *ask(KgpOptions *options, const char *name)
 {

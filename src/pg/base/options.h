@@ -17,6 +17,7 @@ typedef struct KgpOptions {
 
 KgpOptions kgp_options(KgpValue jsonb);
 
+bool kgp_option_is_given(const KgpOptions *options, const char *name); /* this does not ask for it */
 bool kgp_option_boolean(KgpOptions *options, const char *name, bool fallback);
 /* The fallback need not lie in the range, so it can stand for "choose for me". */
 int64 kgp_option_integer(KgpOptions *options, const char *name, int64 fallback, int64 least, int64 most);

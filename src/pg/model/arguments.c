@@ -20,23 +20,34 @@ static uint32_t find_key(KgpText key, const KgpDictionary *keys, const char *kin
     return id;
 }
 
+uint32_t kgp_find_entity(const KgpOpenModel *open, KgpText key)
+{
+    return find_key(key, &open->model->inputs.entities, "entity", open);
+}
+
+uint32_t kgp_find_relation(const KgpOpenModel *open, KgpText key)
+{
+    return find_key(key, &open->model->inputs.relations, "relation", open);
+}
+
+KgpDirection kgp_find_direction(KgpText word)
+{
+    return kgp_choice("direction", kgp_shown(word), directions);
+}
+
 uint32_t kgp_entity_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open)
 {
-    return find_key(kgp_text_argument(fcinfo, number), &open->model->inputs.entities, "entity", open);
+    return kgp_find_entity(open, kgp_text_argument(fcinfo, number));
 }
 
 uint32_t kgp_relation_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open)
 {
-    if (PG_ARGISNULL(number))
-        return KGP_NONE;
-    return find_key(kgp_text_argument(fcinfo, number), &open->model->inputs.relations, "relation", open);
+    return PG_ARGISNULL(number) ? KGP_NONE : kgp_find_relation(open, kgp_text_argument(fcinfo, number));
 }
 
 uint32_t kgp_direction_argument(FunctionCallInfo fcinfo, int number)
 {
-    if (PG_ARGISNULL(number))
-        return KGP_NONE;
-    return kgp_choice("direction", text_to_cstring(PG_GETARG_TEXT_PP(number)), directions);
+    return PG_ARGISNULL(number) ? KGP_NONE : kgp_find_direction(kgp_text_argument(fcinfo, number));
 }
 
 KgpRoleFilter kgp_filter_arguments(FunctionCallInfo fcinfo, int relation_number, const KgpOpenModel *open)

@@ -8,6 +8,9 @@
 extern const KgpColumn kgp_triple_columns[];
 
 /* An unknown key is an error that names it. */
+uint32_t kgp_find_entity(const KgpOpenModel *open, KgpText key);
+uint32_t kgp_find_relation(const KgpOpenModel *open, KgpText key);
+KgpDirection kgp_find_direction(KgpText word);
 uint32_t kgp_entity_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
 /* These two give KGP_NONE for NULL. */
 uint32_t kgp_relation_argument(FunctionCallInfo fcinfo, int number, const KgpOpenModel *open);
@@ -28,6 +31,12 @@ KgpValue kgp_direction_value(uint32_t role);
 #define KGP_FACT_VALUES(model, role, other)                                                     \
     kgp_direction_value(role), kgp_relation_value(model, role), kgp_entity_value(model, other), \
         kgp_label_value(model, other)
+
+/* The columns mean, variance, min, max, quantiles, entropy and skew. */
+#define KGP_STATISTICS_VALUES(of)                                                                                     \
+    kgp_real_value((of)->mean), kgp_real_value((of)->variance), kgp_real_value((of)->min), kgp_real_value((of)->max), \
+        kgp_real_array_value((of)->quantiles, KGP_QUANTILES), kgp_real_value((of)->entropy),                          \
+        kgp_real_value((of)->skew)
 
 /* The columns probability, best_match, similarity and match_label. */
 #define KGP_VERDICT_VALUES(model, verdict)                                           \

@@ -31,6 +31,20 @@ KgpDocuments kgp_read_documents(KgpPool *pool, KgpText source)
     return documents;
 }
 
+uint32_t kgp_find_new_entities(const KgpDocuments *documents, const KgpModel *model, KgpDictionary *entities)
+{
+    uint32_t known = 0;
+    for (uint32_t i = 0; i < documents->count; i++) {
+        KgpText key = kgp_strings_at(&documents->entities, i);
+        if (kgp_dictionary_find(&model->inputs.entities, key) == KGP_NONE)
+            kgp_dictionary_add(entities, key);
+        else
+            known++;
+        CHECK_FOR_INTERRUPTS();
+    }
+    return known;
+}
+
 void kgp_predict_documents(KgpPool *pool, const KgpOpenModel *open, const KgpDocuments *documents, KgpBatchWork work)
 {
     for (uint32_t first = 0; first < documents->count; first += BATCH) {

@@ -13,6 +13,8 @@ typedef struct KgpDocuments {
 } KgpDocuments;
 
 KgpDocuments kgp_read_documents(KgpPool *pool, KgpText source);
+/* Adds the keys that the model lacks, and returns how many documents have one that it knows. */
+uint32_t kgp_find_new_entities(const KgpDocuments *documents, const KgpModel *model, KgpDictionary *entities);
 
 typedef struct KgpBatchWork {
     /* Fills in the case, but for its description. It may change the text and the label, with memory from the pool. */

@@ -1,6 +1,7 @@
-/* embed, entity_embedding and similar_entities. */
+/* embed, entity_embedding, embed_facts and similar_entities. */
 #include "pg/base/server.h"
 
+#include "core/embed/place.h"
 #include "core/model/similar.h"
 #include "pg/base/host.h"
 #include "pg/base/result.h"
@@ -23,6 +24,33 @@ KGP_FUNCTION(kgp_entity_embedding)
         kgp_open_for_triple(kgp_name_argument(fcinfo, 0, "model"), (KgpTripleKeys){kgp_text_argument(fcinfo, 1)});
     const KgpMatrix *entities = &open.model->space.entities;
     return kgp_vector_value(kgp_row(entities, kgp_entity_argument(fcinfo, 1, &open)), entities->columns).datum;
+}
+
+typedef struct Facts {
+    KgpOpenModel open;
+    KgpPool *pool;
+    KgpKeys keys;
+} Facts;
+
+static void read_fact(void *argument, const KgpText *row)
+{
+    Facts *facts = argument;
+    uint32_t role = kgp_role(kgp_find_relation(&facts->open, row[1]), kgp_find_direction(row[0]));
+    KGP_PUSH(facts->pool, facts->keys, kgp_pair(role, kgp_find_entity(&facts->open, row[2])));
+}
+
+KGP_FUNCTION(kgp_embed_facts)
+{
+    static const KgpColumn columns[] = {
+        {"direction", KGP_REQUIRED}, {"relation", KGP_REQUIRED}, {"other", KGP_REQUIRED}, {NULL}};
+    Facts facts = {kgp_model_argument(fcinfo, KGP_VECTORS), kgp_call_pool()};
+    if (!kgp_read_source((KgpSource){"facts", kgp_text_argument(fcinfo, 1), columns, read_fact, &facts}))
+        PG_RETURN_NULL();
+    const KgpSpace *space = &facts.open.model->space;
+    float *vector = KGP_NEW(facts.pool, float, space->entities.stride);
+    kgp_sort_keys(facts.pool, facts.keys.items, facts.keys.count);
+    kgp_place_entity(facts.pool, space, facts.keys.items, kgp_unique_keys(facts.keys.items, facts.keys.count), vector);
+    return kgp_vector_value(vector, space->entities.columns).datum;
 }
 
 KGP_FUNCTION(kgp_similar_entities_to_text)

@@ -9,52 +9,30 @@
 #include "pg/base/result.h"
 #include "pg/model/arguments.h"
 #include "pg/model/documents.h"
+#include "pg/model/truths.h"
 
 typedef struct Evaluation {
     const KgpModel *model;
     KgpDocuments documents;
     size_t k;
     bool masks;
-    KgpDictionary entities;     /* the documents' new ones */
-    KgpNumbering facts, truths; /* a truth is the number of an entity and that of a fact */
-    uint32_t *truth_counts;     /* by entity */
+    KgpDictionary entities; /* the documents' new ones */
+    KgpNumbering *truths;   /* by entity */
     KgpTopK commonest;
     KgpScorecard scores, baseline;
 } Evaluation;
-
-static void add_truth(Evaluation *evaluation, KgpText entity_key, uint32_t role, KgpText other_key)
-{
-    uint32_t entity = kgp_dictionary_find(&evaluation->entities, entity_key);
-    uint32_t other = kgp_dictionary_find(&evaluation->model->inputs.entities, other_key);
-    if (entity == KGP_NONE || other == KGP_NONE)
-        return;
-    size_t before = evaluation->truths.keys.count;
-    uint32_t fact = kgp_numbering_add(&evaluation->facts, kgp_pair(role, other));
-    evaluation->truth_counts[entity] += kgp_numbering_add(&evaluation->truths, kgp_pair(entity, fact)) == before;
-}
-
-static void read_truth(void *argument, const KgpText *row)
-{
-    Evaluation *evaluation = argument;
-    uint32_t relation = kgp_dictionary_find(&evaluation->model->inputs.relations, row[1]);
-    if (relation == KGP_NONE)
-        return;
-    add_truth(evaluation, row[0], kgp_role(relation, KGP_OUT), row[2]);
-    add_truth(evaluation, row[2], kgp_role(relation, KGP_IN), row[0]);
-}
 
 /* KGP_NONE if the document is skipped. */
 static uint32_t entity_of(const Evaluation *evaluation, uint32_t document)
 {
     uint32_t entity =
         kgp_dictionary_find(&evaluation->entities, kgp_strings_at(&evaluation->documents.entities, document));
-    return entity != KGP_NONE && evaluation->truth_counts[entity] > 0 ? entity : KGP_NONE;
+    return entity != KGP_NONE && evaluation->truths[entity].keys.count > 0 ? entity : KGP_NONE;
 }
 
 static bool is_true(const Evaluation *evaluation, uint32_t entity, uint64_t key)
 {
-    return kgp_numbering_find(&evaluation->truths, kgp_pair(entity, kgp_numbering_find(&evaluation->facts, key))) !=
-           KGP_NONE;
+    return kgp_numbering_find(&evaluation->truths[entity], key) != KGP_NONE;
 }
 
 static void prepare(void *argument, uint32_t document, KgpCase *item, KgpText *label, KgpPool *pool)
@@ -75,14 +53,15 @@ static void finish(void *argument, uint32_t first, const KgpCase *cases, uint32_
         uint32_t entity = entity_of(evaluation, first + i);
         if (entity == KGP_NONE)
             continue;
-        for (const KgpPredicted *fact = cases[i].facts; fact != cases[i].facts + cases[i].count; fact++)
+        for (const KgpPredicted *fact = cases[i].facts.items; fact != cases[i].facts.items + cases[i].facts.count;
+             fact++)
             kgp_score_answer(&evaluation->scores, is_true(evaluation, entity, kgp_pair(fact->role, fact->other)),
                              fact->probability);
         for (size_t j = 0; j < evaluation->commonest.best.count; j++)
             kgp_score_answer(&evaluation->baseline, is_true(evaluation, entity, evaluation->commonest.best.items[j].id),
                              NAN);
-        kgp_score_entity(&evaluation->scores, evaluation->k, evaluation->truth_counts[entity]);
-        kgp_score_entity(&evaluation->baseline, evaluation->k, evaluation->truth_counts[entity]);
+        kgp_score_entity(&evaluation->scores, evaluation->k, (uint32_t)evaluation->truths[entity].keys.count);
+        kgp_score_entity(&evaluation->baseline, evaluation->k, (uint32_t)evaluation->truths[entity].keys.count);
         CHECK_FOR_INTERRUPTS();
     }
 }
@@ -95,8 +74,7 @@ KGP_FUNCTION(kgp_evaluate_entities)
     if (PG_ARGISNULL(3) || PG_GETARG_INT32(3) < 1)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("argument \"k\" must be at least 1"));
     KgpPool *pool = kgp_call_pool();
-    Evaluation evaluation = {open.model, .k = PG_GETARG_INT32(3), .entities = kgp_dictionary(pool), .facts.pool = pool,
-                             .truths.pool = pool};
+    Evaluation evaluation = {open.model, .k = PG_GETARG_INT32(3), .entities = kgp_dictionary(pool)};
     KgpOptions options = kgp_options(kgp_argument(fcinfo, 4, JSONBOID));
     evaluation.masks = kgp_option_boolean(&options, "mask", false);
     int threads = kgp_option_threads(&options);
@@ -104,17 +82,9 @@ KGP_FUNCTION(kgp_evaluate_entities)
 
     kgp_progress_begin("evaluate_entities", false);
     evaluation.documents = kgp_read_documents(pool, kgp_text_argument(fcinfo, 1));
-    int64 already_known = 0;
-    for (uint32_t i = 0; i < evaluation.documents.count; i++) {
-        KgpText key = kgp_strings_at(&evaluation.documents.entities, i);
-        if (kgp_dictionary_find(&open.model->inputs.entities, key) == KGP_NONE)
-            kgp_dictionary_add(&evaluation.entities, key);
-        else
-            already_known++;
-        CHECK_FOR_INTERRUPTS();
-    }
-    evaluation.truth_counts = KGP_NEW(pool, uint32_t, kgp_dictionary_count(&evaluation.entities));
-    kgp_read_source((KgpSource){"triples", kgp_text_argument(fcinfo, 2), kgp_triple_columns, read_truth, &evaluation});
+    const int64 already_known = kgp_find_new_entities(&evaluation.documents, open.model, &evaluation.entities);
+    evaluation.truths =
+        kgp_read_truths(pool, open.model, &evaluation.entities, "triples", kgp_text_argument(fcinfo, 2));
     evaluation.commonest = kgp_commonest_facts(pool, &open.model->graph, evaluation.k);
     kgp_predict_documents(pool, &open, &evaluation.documents,
                           (KgpBatchWork){prepare, finish, &evaluation, threads, false});

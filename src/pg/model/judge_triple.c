@@ -14,9 +14,11 @@ static void check_unproposed(FunctionCallInfo fcinfo, KgpName name)
     kgp_relation_argument(fcinfo, RELATION, &open);
     for (int end = HEAD; end <= TAIL; end += TAIL - HEAD) {
         KgpValue found;
-        KgpQuery described = {
-            name.workspace, "SELECT true FROM @.verdict_store WHERE model = $1 AND entity = $2 LIMIT 1",
-            KGP_VALUES(kgp_cstring_value(name.name), kgp_argument(fcinfo, end, TEXTOID)), "b", .writes = true};
+        KgpQuery described = {name.workspace,
+                              "SELECT true FROM @.verdict_store WHERE model = $1 AND entity = $2 "
+                              "UNION ALL SELECT true FROM @.feedback_store WHERE model = $1 AND entity = $2 LIMIT 1",
+                              KGP_VALUES(kgp_cstring_value(name.name), kgp_argument(fcinfo, end, TEXTOID)), "b",
+                              .writes = true};
         if (kgp_dictionary_find(&open.model->inputs.entities, kgp_text_argument(fcinfo, end)) == KGP_NONE &&
             !kgp_query_row(described, &found))
             kgp_entity_argument(fcinfo, end, &open);

@@ -13,6 +13,7 @@
 #include "utils/snapmgr.h"
 
 #include "core/model/change.h"
+#include "core/model/judging.h"
 #include "pg/base/cache.h"
 #include "pg/base/host.h"
 #include "pg/base/query.h"
@@ -21,7 +22,7 @@
 #include "pg/model/rows.h"
 #include "pg/model/settings.h"
 
-#define SECTIONS 8          /* bits of KgpSection */
+#define SECTIONS 9          /* bits of KgpSection */
 #define ROWS_PER_LOOKUP 100 /* loading so many takes as long as looking up one triple */
 
 typedef struct KgpLoaded {
@@ -138,16 +139,21 @@ static void start_afresh(Loaded *loaded, const char *method, KgpValue options, K
     memset(loaded->reached, 0xFF, sizeof loaded->reached);
 }
 
-static void load_header(KgpName name, Loaded *loaded)
+void kgp_read_version(const char *workspace, KgpKeeper keeper, KgpValue row[KGP_VERSION_COLUMNS])
 {
-    enum { METHOD, OPTIONS, PARTS, VERSION, REVISION, ENTITIES, RELATIONS, DOCUMENTS, TRIPLES, COLUMNS };
-    KgpValue row[COLUMNS];
-    kgp_require(kgp_query_row((KgpQuery){name.workspace,
-                                         "SELECT method, options, parts::uuid[], version, revision, entities,"
-                                         " relations, documents, triples FROM @.model_store WHERE name = $1",
-                                         KGP_VALUES(kgp_cstring_value(name.name)), "tjxuiiiil"},
-                              row),
+    const char *sql =
+        psprintf("SELECT method, options, parts::uuid[], version, revision, entities, relations, documents,"
+                 " triples FROM @.%s WHERE name = $1",
+                 keeper.table);
+    kgp_require(kgp_query_row((KgpQuery){workspace, sql, KGP_VALUES(kgp_cstring_value(keeper.name)), "tjxuiiiil"}, row),
                 "models");
+}
+
+static void load_header(KgpName name, KgpKeeper keeper, Loaded *loaded)
+{
+    enum { METHOD, OPTIONS, PARTS, VERSION, REVISION, ENTITIES, RELATIONS, DOCUMENTS, TRIPLES };
+    KgpValue row[KGP_VERSION_COLUMNS];
+    kgp_read_version(name.workspace, keeper, row);
     const int32 revision = DatumGetInt32(row[REVISION].datum);
     loaded->entities = DatumGetInt32(row[ENTITIES].datum);
     loaded->relations = DatumGetInt32(row[RELATIONS].datum);
@@ -209,12 +215,11 @@ static void stop_reading(void *loaded)
     ((Loaded *)loaded)->readers--;
 }
 
-static Loaded *open_header(KgpName name, bool will_change)
+static Loaded *open_version(KgpName name, KgpKeeper keeper, const char *cache_name, Found found, bool will_change)
 {
-    const Found found = find_version(name);
     Loaded *loaded;
     for (;; loaded->cached->changing = true) { /* which hides that entry, and drops it when its readers are done */
-        KgpCached *cached = kgp_cache_get(found.table, name.name, &found.trained_part);
+        KgpCached *cached = kgp_cache_get(found.table, cache_name, &found.trained_part);
         loaded = cached->value = cached->value ? cached->value : KGP_NEW(cached->pool, Loaded, 1);
         loaded->cached = cached;
         if (loaded->readers == 0 || (!will_change && is_version(loaded, &found.version)))
@@ -225,10 +230,33 @@ static Loaded *open_header(KgpName name, bool will_change)
     loaded->readers++;
     if (!is_version(loaded, &found.version)) {
         loaded->cached->changing = true;
-        load_header(name, loaded);
+        load_header(name, keeper, loaded);
         loaded->cached->changing = false;
     }
     return loaded;
+}
+
+static Loaded *open_header(KgpName name, bool will_change)
+{
+    return open_version(name, (KgpKeeper){KGP_MODEL_TABLE, name.name}, name.name, find_version(name), will_change);
+}
+
+static void add_sections(const char *workspace, Loaded *loaded, unsigned sections)
+{
+    const bool has_predictor = loaded->model.has_predictor;
+    if (sections & KGP_COMPLETER)
+        sections |= has_predictor ? KGP_PREDICTOR : KGP_GRAPH;
+    if (sections & KGP_CORPUS)
+        sections |= has_predictor ? KGP_PREDICTOR : KGP_TEXT;
+    if (sections & KGP_PREDICTOR)
+        sections |= KGP_GRAPH | KGP_TEXT;
+    sections &= ~(has_predictor ? KGP_CORPUS : KGP_PREDICTOR);
+    unsigned missing = (sections | KGP_VECTORS) & ~loaded->current;
+    if (missing) {
+        loaded->cached->changing = true;
+        load_sections(workspace, loaded, missing);
+        loaded->cached->changing = false;
+    }
 }
 
 static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned sections)
@@ -239,18 +267,10 @@ static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned section
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
                 errdetail("It was trained on the graph alone, with method %s.", loaded->method),
                 errhint("Train with documents, and the method auto, kade or starspace."));
-    if (sections & KGP_COMPLETER)
-        sections |= loaded->model.has_predictor ? KGP_PREDICTOR : KGP_GRAPH;
-    if (sections & KGP_PREDICTOR)
-        sections |= KGP_GRAPH | KGP_TEXT;
-    if (!loaded->model.has_predictor)
-        sections &= ~KGP_PREDICTOR;
-    unsigned missing = (sections | KGP_VECTORS) & ~loaded->current;
-    if (missing) {
-        loaded->cached->changing = true;
-        load_sections(name.workspace, loaded, missing);
-        loaded->cached->changing = false;
-    }
+    add_sections(name.workspace, loaded,
+                 sections & KGP_NOVELTY ? (sections & ~KGP_NOVELTY) | KGP_CLASSIFIERS : sections);
+    if (sections & KGP_NOVELTY)
+        add_sections(name.workspace, loaded, kgp_judging_sections(loaded->model.lessons.classifiers.detector.kind));
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
 }
 
@@ -274,8 +294,25 @@ KgpOpenModel kgp_open_for_triple(KgpName name, KgpTripleKeys keys)
     return (KgpOpenModel){name, few};
 }
 
-/* What a writer opens must be the version that is current after its wait for the lock. */
-static void push_latest_snapshot(void)
+KgpOpenModel kgp_open_kept_model(KgpName name, KgpKeeper keeper, unsigned sections)
+{
+    Found found = find_version(name);
+    KgpValue row[2];
+    kgp_require(kgp_query_row((KgpQuery){name.workspace,
+                                         psprintf("SELECT version, parts[1] FROM @.%s WHERE name = $1", keeper.table),
+                                         KGP_VALUES(kgp_cstring_value(keeper.name)), "uu"},
+                              row),
+                "sessions");
+    if (memcmp(&found.version, DatumGetUUIDP(row[0].datum), sizeof found.version) == 0)
+        return kgp_open_model(name, sections);
+    /* Cached under its version, so that it does not push out the current one. */
+    found = (Found){kgp_workspace_table(name.workspace, keeper.table), *DatumGetUUIDP(row[0].datum),
+                    *DatumGetUUIDP(row[1].datum)};
+    const char *version = DatumGetCString(DirectFunctionCall1(uuid_out, row[0].datum));
+    return open_sections(name, open_version(name, keeper, version, found, false), sections);
+}
+
+void kgp_push_latest_snapshot(void)
 {
     CommandCounterIncrement();
     PushActiveSnapshot(GetTransactionSnapshot());
@@ -286,7 +323,7 @@ KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sec
     Oid locked = kgp_workspace_table(name.workspace, table);
     if (OidIsValid(locked))
         kgp_lock_name(name, locked);
-    push_latest_snapshot();
+    kgp_push_latest_snapshot();
     KgpOpenModel open = kgp_open_model(name, sections);
     PopActiveSnapshot();
     return open;
@@ -294,7 +331,7 @@ KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sec
 
 KgpDraft kgp_open_draft(KgpName name)
 {
-    push_latest_snapshot();
+    kgp_push_latest_snapshot();
     Loaded *loaded = open_header(name, true);
     KgpOpenModel open = open_sections(name, loaded, kgp_stored_sections(&loaded->model));
     PopActiveSnapshot();

@@ -14,6 +14,8 @@ typedef struct KgpOpenModel {
     KgpStemmer stemmer;    /* with KGP_TEXT */
 } KgpOpenModel;
 
+#define KGP_NOVELTY (1U << 16) /* in place of sections: those that kgp_model_judge needs */
+
 /* The vectors are always loaded. Asking for text or documents is an error if the model has none. */
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections);
 
@@ -27,6 +29,20 @@ KgpOpenModel kgp_open_for_triple(KgpName name, KgpTripleKeys keys);
 /* For a writer: locks the name for one of the tables in store.h, and opens the version that is current after the wait.
  */
 KgpOpenModel kgp_open_locked_model(KgpName name, const char *table, unsigned sections);
+
+/* What a writer reads must be what is current after its wait for a lock. End it with PopActiveSnapshot. */
+void kgp_push_latest_snapshot(void);
+
+/* A row that names a version by these columns: the model's own, or that of a session which keeps one. */
+typedef struct KgpKeeper {
+    const char *table, *name;
+} KgpKeeper;
+
+#define KGP_VERSION_NAMES "method, options, parts, version, revision, entities, relations, documents, triples"
+#define KGP_VERSION_COLUMNS 9
+
+void kgp_read_version(const char *workspace, KgpKeeper keeper, KgpValue row[KGP_VERSION_COLUMNS]);
+KgpOpenModel kgp_open_kept_model(KgpName name, KgpKeeper keeper, unsigned sections);
 
 /* The connection's copy of a model, handed over to be changed into the next revision. */
 typedef struct KgpDraft {

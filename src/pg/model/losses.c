@@ -7,6 +7,7 @@
 #include "pg/base/result.h"
 #include "pg/base/settings.h"
 #include "pg/model/arguments.h"
+#include "pg/model/settings.h"
 
 static const float *make_query(const KgpSpace *space, const float *vector, uint32_t role)
 {
@@ -46,40 +47,25 @@ KGP_FUNCTION(kgp_loss_row)
 KGP_FUNCTION(kgp_loss_stats)
 {
     KgpOpenModel open = kgp_model_argument(fcinfo, KGP_VECTORS);
-    const KgpStatistics *rows = kgp_loss_statistics(kgp_call_pool(), &open.model->space,
-                                                    kgp_embedding_argument(fcinfo, 1, &open), kgp_max_threads);
+    KgpPool *pool = kgp_call_pool();
+    const uint32_t roles = 2 * kgp_model_relations(open.model);
+    const KgpStatistics *rows =
+        kgp_loss_statistics(pool, &open.model->space, kgp_embedding_argument(fcinfo, 1, &open),
+                            (KgpSparseRow){kgp_identity(pool, roles), .count = roles}, kgp_max_threads);
 
     KgpResult result = kgp_result_begin(fcinfo);
-    for (uint32_t role = 0; role < 2 * kgp_model_relations(open.model); role++) {
+    for (uint32_t role = 0; role < roles; role++) {
         const KgpStatistics *row = &rows[role];
-        kgp_result_add(&result,
-                       KGP_VALUES(kgp_relation_value(open.model, role), kgp_direction_value(role),
-                                  kgp_real_value(row->mean), kgp_real_value(row->variance), kgp_real_value(row->min),
-                                  kgp_real_value(row->max), kgp_real_array_value(row->quantiles, KGP_QUANTILES),
-                                  kgp_real_value(row->entropy), kgp_real_value(row->skew)));
+        kgp_result_add(&result, KGP_VALUES(kgp_relation_value(open.model, role), kgp_direction_value(role),
+                                           KGP_STATISTICS_VALUES(row)));
     }
     return kgp_result_end(&result);
-}
-
-static KgpWeighting read_weighting(KgpOptions *options)
-{
-    bool bm25 = kgp_option_boolean(options, "bm25", false);
-    bool frequency = kgp_option_boolean(options, "log_frequency", false);
-    if (bm25 && frequency)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("options \"bm25\" and \"log_frequency\" cannot both be true"));
-    KgpWeighting weighting = {bm25 ? KGP_BM25 : frequency ? KGP_LOG_FREQUENCY : KGP_UNWEIGHTED};
-    if (bm25) {
-        weighting.k1 = (float)kgp_option_real(options, "k1", 2, 0, 1e6);
-        weighting.b = (float)kgp_option_real(options, "b", 0.75, 0, 1);
-    }
-    return weighting;
 }
 
 KGP_FUNCTION(kgp_rank_triples_of_vector)
 {
     KgpOptions options = kgp_options(kgp_argument(fcinfo, 5, JSONBOID));
-    KgpWeighting weighting = read_weighting(&options);
+    KgpWeighting weighting = kgp_read_weighting(&options, false);
     kgp_options_finish(&options);
     KgpOpenModel open = kgp_model_argument(fcinfo, weighting.kind == KGP_UNWEIGHTED ? KGP_VECTORS : KGP_GRAPH);
     KgpRanking ranking = {&open.model->space, &open.model->graph, weighting, kgp_filter_arguments(fcinfo, 3, &open),

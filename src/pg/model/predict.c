@@ -40,8 +40,8 @@ KGP_FUNCTION(kgp_predict_triples)
     kgp_model_predict(pool, open.model, &item, 1, kgp_max_threads);
 
     KgpResult result = kgp_result_begin(fcinfo);
-    for (size_t i = 0; i < item.count; i++) {
-        KgpPredicted fact = item.facts[i];
+    for (size_t i = 0; i < item.facts.count; i++) {
+        KgpPredicted fact = item.facts.items[i];
         kgp_result_add(&result,
                        KGP_VALUES(kgp_int_value((int64)i + 1), KGP_FACT_VALUES(open.model, fact.role, fact.other),
                                   kgp_real_value(fact.probability), kgp_text_value(fact.evidence)));
@@ -65,8 +65,8 @@ KGP_FUNCTION(kgp_complete_entity)
     kgp_model_predict(pool, open.model, &item, 1, 1);
 
     KgpResult result = kgp_result_begin(fcinfo);
-    for (size_t i = 0; i < item.count; i++) {
-        KgpPredicted fact = item.facts[i];
+    for (size_t i = 0; i < item.facts.count; i++) {
+        KgpPredicted fact = item.facts.items[i];
         const bool outward = kgp_role_direction(fact.role) == KGP_OUT;
         kgp_result_add(&result,
                        KGP_VALUES(kgp_int_value((int64)i + 1), KGP_FACT_VALUES(open.model, fact.role, fact.other),

@@ -7,6 +7,7 @@
 #include "pg/base/query.h"
 #include "pg/model/arguments.h"
 #include "pg/model/documents.h"
+#include "pg/model/proposals.h"
 #include "pg/model/rejections.h"
 #include "pg/model/store.h"
 
@@ -151,34 +152,19 @@ static void store_triples(Proposing *proposing, KgpInserter *rows, uint32_t docu
 {
     const KgpModel *model = proposing->open.model;
     const KgpDocuments *documents = &proposing->documents;
-    for (size_t i = 0; i < item->count; i++) {
-        KgpPredicted fact = item->facts[i];
-        const KgpValue keys[] = {kgp_text_value(subject_key(proposing, document, item)),
-                                 kgp_entity_value(model, fact.other)};
-        const KgpValue labels[] = {item->completes
-                                       ? kgp_label_value(model, item->subject)
-                                       : kgp_optional_text_value(kgp_strings_at(&documents->labels, document)),
-                                   kgp_label_value(model, fact.other)};
-        int head = kgp_role_direction(fact.role) == KGP_IN;
-        kgp_insert(rows, KGP_VALUES(kgp_text_value(kgp_strings_at(&documents->ids, document)), keys[head],
-                                    kgp_relation_value(model, fact.role), keys[!head], labels[head], labels[!head],
-                                    kgp_int_value((int64)i + 1), kgp_real_value(fact.probability * confidence(item)),
-                                    kgp_text_value(fact.evidence)));
-        proposing->triples++;
-    }
+    KgpProposer proposer = {kgp_strings_at(&documents->ids, document), subject_key(proposing, document, item),
+                            item->completes ? kgp_model_label(model, item->subject)
+                                            : kgp_strings_at(&documents->labels, document),
+                            confidence(item)};
+    kgp_add_proposals(rows, model, proposer, item->facts);
+    proposing->triples += (int64)item->facts.count;
 }
 
 static void finish(void *argument, uint32_t first, const KgpCase *cases, uint32_t count)
 {
     Proposing *proposing = argument;
     store_verdicts(proposing, first, cases, count);
-    KgpInserter rows =
-        kgp_insert_begin(proposing->open.name.workspace,
-                         "INSERT INTO @.proposal_store "
-                         "SELECT $1, kgpredict._key(doc_id), kgpredict._key(head, relation, tail), * "
-                         "FROM unnest($2, $3, $4, $5, $6, $7, $8, $9, $10) AS g (doc_id, head, relation, tail) "
-                         "ON CONFLICT DO NOTHING",
-                         KGP_VALUES(kgp_cstring_value(proposing->open.name.name)));
+    KgpInserter rows = kgp_begin_proposals(&proposing->open, "kgpredict._key");
     for (uint32_t i = 0; i < count; i++)
         store_triples(proposing, &rows, first + i, &cases[i]);
     kgp_insert_end(&rows);
@@ -197,8 +183,9 @@ KGP_FUNCTION(kgp_propose)
     proposing.threshold = (float)kgp_option_real(&options, "novelty_threshold", KGP_EVEN_ODDS, 0, 1);
     int threads = kgp_option_threads(&options);
     kgp_options_finish(&options);
-    proposing.open = kgp_open_locked_model(name, KGP_PROPOSAL_TABLE, KGP_PREDICTOR | KGP_COMPLETER);
-    kgp_require_predictor(&proposing.open, "propose");
+    proposing.open = kgp_open_locked_model(name, KGP_PROPOSAL_TABLE, KGP_PREDICTOR | KGP_COMPLETER | KGP_NOVELTY);
+    if (proposing.request.min_probability > 0)
+        kgp_require_predictor(&proposing.open, "min_probability");
 
     kgp_progress_begin("propose", false);
     proposing.documents = kgp_read_documents(pool, kgp_text_argument(fcinfo, 1));

@@ -8,6 +8,7 @@
 
 #define DEFAULT_DIMENSIONS 100
 #define COMPLEX_DIMENSIONS 192
+#define COMPLEX_TEXT_DIMENSIONS 128 /* with documents, where words and folds pay for each one too */
 #define MAX_EPOCHS 1000000
 #define LEAST_RATE 1e-9
 #define MOST_RATE 10
@@ -20,7 +21,7 @@ KgpModel kgp_new_model(KgpPool *pool, const char *method, bool has_documents)
     const struct {
         const KgpMethod *method;
         KgpMetric metric;
-    } methods[] = {{has_documents ? &kgp_kade_method : &kgp_graph_method, has_documents ? KGP_L2 : KGP_COMPLEX},
+    } methods[] = {{has_documents ? &kgp_kade_method : &kgp_graph_method, KGP_COMPLEX},
                    {&kgp_graph_method, KGP_L2},
                    {&kgp_graph_method, KGP_COMPLEX},
                    {&kgp_kade_method, KGP_L2},
@@ -87,8 +88,11 @@ const char *kgp_read_settings(KgpOptions *options, KgpModel *model)
 {
     KgpSettings *settings = &model->settings;
     const KgpMetric family = settings->graph.metric;
-    settings->dimensions = kgp_option_integer(
-        options, "dim", family == KGP_COMPLEX ? COMPLEX_DIMENSIONS : DEFAULT_DIMENSIONS, 1, KGP_MAX_MODEL_DIMENSIONS);
+    settings->dimensions = kgp_option_integer(options, "dim",
+                                              family != KGP_COMPLEX  ? DEFAULT_DIMENSIONS
+                                              : model->method->embed ? COMPLEX_TEXT_DIMENSIONS
+                                                                     : COMPLEX_DIMENSIONS,
+                                              1, KGP_MAX_MODEL_DIMENSIONS);
     settings->epochs = kgp_option_integer(options, "epochs", 0, 1, MAX_EPOCHS);
     settings->seed = kgp_option_integer(options, "seed", 0, INT64_MIN, INT64_MAX);
     settings->threads = kgp_option_threads(options);
@@ -100,4 +104,19 @@ const char *kgp_read_settings(KgpOptions *options, KgpModel *model)
     /* Every method accepts a language, so that one set of options serves with and without documents. */
     const char *language = kgp_option_text(options, "language", KGP_DEFAULT_LANGUAGE);
     return model->method->embed ? language : NULL;
+}
+
+KgpWeighting kgp_read_weighting(KgpOptions *options, bool by_frequency)
+{
+    bool bm25 = kgp_option_boolean(options, "bm25", false);
+    bool frequency = kgp_option_boolean(options, "log_frequency", by_frequency);
+    if (bm25 && frequency)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("options \"bm25\" and \"log_frequency\" cannot both be true"));
+    KgpWeighting weighting = {bm25 ? KGP_BM25 : frequency ? KGP_LOG_FREQUENCY : KGP_UNWEIGHTED};
+    if (bm25) {
+        weighting.k1 = (float)kgp_option_real(options, "k1", 2, 0, 1e6);
+        weighting.b = (float)kgp_option_real(options, "b", 0.75, 0, 1);
+    }
+    return weighting;
 }

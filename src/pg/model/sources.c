@@ -31,3 +31,37 @@ void kgp_read_texts(KgpInputs *inputs, KgpText documents, KgpText labels)
     kgp_read_source((KgpSource){"labels", labels, label_columns, read_label, inputs});
     kgp_read_source((KgpSource){"documents", documents, document_columns, read_document, inputs});
 }
+
+typedef struct Collection {
+    const KgpInputs *known;
+    KgpPool *pool;
+    KgpTriples triples;
+    KgpDictionary skipped; /* the distinct triples that have an unknown key */
+    KgpBytes key;
+} Collection;
+
+static void collect(void *argument, const KgpText *row)
+{
+    Collection *collection = argument;
+    const KgpInputs *known = collection->known;
+    KgpTriple triple = {kgp_dictionary_find(&known->entities, row[0]), kgp_dictionary_find(&known->relations, row[1]),
+                        kgp_dictionary_find(&known->entities, row[2])};
+    if (triple.head != KGP_NONE && triple.relation != KGP_NONE && triple.tail != KGP_NONE) {
+        kgp_triples_add(collection->pool, &collection->triples, triple);
+        return;
+    }
+    collection->key.count = 0;
+    for (int i = 0; i < 3; i++) {
+        kgp_append(collection->pool, &collection->key, row[i].bytes, row[i].length);
+        kgp_append(collection->pool, &collection->key, "", 1);
+    }
+    kgp_dictionary_add(&collection->skipped, (KgpText){collection->key.items, collection->key.count});
+}
+
+KgpKnownTriples kgp_read_known_triples(KgpPool *pool, const KgpInputs *known, const char *argument, KgpText source)
+{
+    Collection collection = {known, pool, .skipped = kgp_dictionary(pool)};
+    kgp_read_source((KgpSource){argument, source, kgp_triple_columns, collect, &collection});
+    kgp_triples_sort(pool, &collection.triples, kgp_dictionary_count(&known->relations));
+    return (KgpKnownTriples){collection.triples, kgp_dictionary_count(&collection.skipped)};
+}

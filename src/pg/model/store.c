@@ -100,6 +100,20 @@ static void store_space(const KgpPartStore *store, const KgpModel *model, KgpIds
     kgp_insert_end(&rows);
 }
 
+/* For the relations that those triples have, which are in order of relation. */
+static void store_roles(const KgpPartStore *store, const KgpGraph *graph, const KgpTriples *triples)
+{
+    KgpInserter rows = append_to(store, "role_store", "$3, $4, $5, $6");
+    for (size_t i = 0; i < triples->count; i++) {
+        const uint32_t relation = triples->items[i].relation;
+        if (i == 0 || relation != triples->items[i - 1].relation)
+            kgp_insert(&rows, KGP_VALUES(kgp_int_value(relation), kgp_int_value(graph->relation_triples[relation]),
+                                         kgp_int_value(kgp_role_holders(graph, kgp_role(relation, KGP_OUT))),
+                                         kgp_int_value(kgp_role_holders(graph, kgp_role(relation, KGP_IN)))));
+    }
+    kgp_insert_end(&rows);
+}
+
 static void store_documents(const KgpPartStore *store, const KgpOwnedTexts *documents, const KgpMatrix *vectors,
                             uint32_t first_position)
 {
@@ -156,13 +170,21 @@ static void store_held_out(const KgpPartStore *store, const KgpModel *model)
     kgp_insert_end(&rows);
 }
 
-void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue options, double started)
+static KgpPartStore new_part(KgpName name)
 {
     KgpPartStore store = {name.workspace, kgp_uuid_value()};
+    kgp_execute(name.workspace, "INSERT INTO @.part_store VALUES ($1)", KGP_VALUES(store.parts));
+    return store;
+}
+
+void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue options, double started)
+{
+    KgpPartStore store = new_part(name);
     KgpArchive archive = kgp_saving_archive(&store);
     const uint32_t entities = kgp_model_entities(model);
     store_space(&store, model, (KgpIds){kgp_identity(model->pool, entities), entities}, 0);
     store_documents(&store, &model->inputs.documents, &model->document_vectors, 0);
+    store_roles(&store, &model->graph, &model->inputs.triples);
     store_held_out(&store, model);
     kgp_archive_model(&archive, model, kgp_stored_sections(model));
     double loss = store_history(&store, &model->history);
@@ -183,16 +205,16 @@ void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue
                    kgp_real_value(held_out->baseline.precision), kgp_real_value(held_out->baseline.recall)));
 }
 
-void kgp_store_lesson(KgpName name, KgpLesson *lesson)
+void kgp_store_lessons(KgpName name, KgpLessons *lessons)
 {
-    KgpPartStore store = {name.workspace, kgp_uuid_value()};
+    KgpPartStore store = new_part(name);
     KgpArchive archive = kgp_saving_archive(&store);
-    kgp_archive_lesson(&archive, lesson);
+    kgp_archive_lessons(&archive, lessons);
     kgp_execute(name.workspace,
-                "WITH earlier AS (SELECT parts[2:] FROM @.model_store WHERE name = $1) "
-                "UPDATE @.model_store SET version = gen_random_uuid(), parts = ARRAY[parts[1], $2] WHERE name = $1 "
-                "RETURNING kgpredict._delete_parts($3, (TABLE earlier))",
-                KGP_VALUES(kgp_cstring_value(name.name), store.parts, kgp_cstring_value(name.workspace)));
+                "UPDATE @.model_store SET version = gen_random_uuid(), parts = ARRAY[parts[1], $2] WHERE name = $1",
+                KGP_VALUES(kgp_cstring_value(name.name), store.parts));
+    kgp_execute(name.workspace, "SELECT kgpredict._delete_unused_parts($1)",
+                KGP_VALUES(kgp_cstring_value(name.workspace)));
 }
 
 void kgp_store_update(KgpName name, const KgpDraft *draft, KgpUpdate *update, KgpValue version, double started)
@@ -203,6 +225,7 @@ void kgp_store_update(KgpName name, const KgpDraft *draft, KgpUpdate *update, Kg
     archive.pool = kgp_call_pool();
     store_space(&store, model, update->entities, update->change.before.relations);
     store_documents(&store, &update->documents, &update->document_vectors, draft->documents);
+    store_roles(&store, &model->graph, &update->change.flips);
     kgp_save_change(&archive, model, &update->change);
     kgp_execute(name.workspace,
                 "WITH logged AS (INSERT INTO @.update_store SELECT parts[1], $3, version, $4, $5, $6, $7, $8, $9, $10,"
@@ -219,6 +242,15 @@ bool kgp_lock_model(KgpName name)
     /* Above READ COMMITTED, the row lock fails at once if the model changed after the snapshot. */
     return kgp_execute(name.workspace, "SELECT FROM @.model_store WHERE name = $1 FOR UPDATE",
                        KGP_VALUES(kgp_cstring_value(name.name))) > 0;
+}
+
+void kgp_hold_parts(KgpName name)
+{
+    if (OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE)))
+        kgp_execute(name.workspace,
+                    "SELECT FROM @.part_store p JOIN @.model_store m ON p.part = ANY (m.parts) WHERE m.name = $1 FOR "
+                    "KEY SHARE OF p",
+                    KGP_VALUES(kgp_cstring_value(name.name)));
 }
 
 void kgp_claim_model(KgpName name, bool replace)

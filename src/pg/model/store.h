@@ -1,7 +1,7 @@
 /*
  * Writes models to a workspace's tables and removes them. Training makes a part, at revision 0. An update appends rows
  * with the next revision to it, and changes none, so the parts and a revision name a version for as long as the parts
- * are kept. A lesson in novelty is a second part.
+ * are kept. What examples taught is a second part.
  */
 #ifndef KGP_STORE_H
 #define KGP_STORE_H
@@ -29,9 +29,12 @@ KgpArchive kgp_loading_archive(KgpPartStore *store, KgpPool *pool);
 bool kgp_lock_model(KgpName name);
 /* Makes the workspace if need be, locks the name, and unless it may be replaced refuses one that is taken. */
 void kgp_claim_model(KgpName name, bool replace);
-/* These need that lock. */
+/* Waits for anyone who is deleting the model's parts, and keeps others from it until the transaction ends. */
+void kgp_hold_parts(KgpName name);
+
+/* These need the lock on the name. */
 void kgp_store_model(KgpName name, KgpModel *model, const char *method, KgpValue options, double started);
-void kgp_store_lesson(KgpName name, KgpLesson *lesson); /* in a new version, as a part after the first */
+void kgp_store_lessons(KgpName name, KgpLessons *lessons); /* in a new version, as a part after the first */
 void kgp_store_update(KgpName name, const KgpDraft *draft, KgpUpdate *update, KgpValue version, double started);
 void kgp_delete_model(KgpName name);
 

@@ -27,7 +27,8 @@ static KgpSession *create_session(KgpName name, KgpValue query, KgpValue relatio
     if (!kgp_execute(
             name.workspace,
             "INSERT INTO @.review_store (name, query, relation, head_types, tail_types, options) "
-            "VALUES ($1, $2, $3, $4, $5, $6 - 'head_types' - 'tail_types') ON CONFLICT (name) DO NOTHING",
+            "SELECT $1, $2, $3, $4, $5, $6 - 'head_types' - 'tail_types' "
+            "WHERE NOT EXISTS (SELECT FROM @.feedback_store WHERE name = $1) ON CONFLICT (name) DO NOTHING",
             KGP_VALUES(kgp_cstring_value(name.name), query, relation, types[KGP_HEAD], types[KGP_TAIL], resolved)))
         ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("session \"%s\" already exists", kgp_full_name(name)),
                 errhint("Go on with cal_next, choose another name, or remove it with drop_session."));
@@ -225,6 +226,17 @@ static bool is_true(FunctionCallInfo fcinfo, int number)
 }
 
 /* It reads nothing but the id, so that a damaged session can be dropped too. */
+/* Feedback sessions share their names with reviews. Returns whether there was one. */
+static bool drop_feedback(KgpName name, KgpValue force)
+{
+    KgpValue dropped;
+    kgp_query_row((KgpQuery){name.workspace, "SELECT kgpredict._drop_feedback($1, ARRAY[$2], $3)",
+                             KGP_VALUES(kgp_cstring_value(name.workspace), kgp_cstring_value(name.name), force), "l",
+                             .writes = true},
+                  &dropped);
+    return DatumGetInt64(dropped.datum) > 0;
+}
+
 KGP_FUNCTION(kgp_drop_session)
 {
     static const char *const tables[] = {"log",      "passages",  "keywords", "tokens",
@@ -236,6 +248,8 @@ KGP_FUNCTION(kgp_drop_session)
     KgpQuery removal = {name.workspace, "DELETE FROM @.review_store WHERE name = $1 RETURNING id",
                         KGP_VALUES(kgp_cstring_value(name.name)), "i", .writes = true};
     if (!OidIsValid(table) || !kgp_query_row(removal, &session.id)) {
+        if (OidIsValid(table) && drop_feedback(name, kgp_argument(fcinfo, 2, BOOLOID)))
+            PG_RETURN_BOOL(true);
         if (is_true(fcinfo, 1))
             PG_RETURN_BOOL(false);
         kgp_report_missing(name, KGP_REVIEW_TABLE);
