@@ -9,8 +9,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
+#include "core/base/parallel.h"
 #include "core/numeric/dispatch.h"
+
+#define BUFFER_BYTES ((size_t)129 << 20) /* what OpenBLAS maps for each caller on x86-64; others need less */
 
 enum { ROW_MAJOR = 101, AS_IS = 111, TRANSPOSED = 112 }; /* from the CBLAS standard */
 
@@ -19,6 +23,9 @@ static struct {
     void (*sposv)(const char *, const int *, const int *, float *, const int *, float *, const int *, int *, size_t);
     const char *(*config)(void);
     int (*parallel)(void);
+    void *(*take_buffer)(int);
+    void (*return_buffer)(void *);
+    int buffers;
     bool ready, needs_lock;
 } blas;
 
@@ -61,6 +68,30 @@ static void bind(void *library, const char *name, void *function)
     memcpy(function, &address, sizeof address);
 }
 
+static bool has_room(size_t bytes)
+{
+    void *probe = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, bytes) == 0;
+}
+
+/*
+ * OpenBLAS maps a buffer for each thread that is in it at once, keeps them, and retries for ever if the system refuses
+ * one. So they are mapped here, once there is known to be room, and no more threads run than have one. They take at
+ * most half of what room there is.
+ */
+static int reserve_buffers(int threads)
+{
+    const int wanted = blas.needs_lock ? 1 : threads;
+    void *held[KGP_MAX_THREADS];
+    int count = 0;
+    for (; count < wanted && (count < blas.buffers || has_room((count + 1) * BUFFER_BYTES)); count++)
+        held[count] = blas.take_buffer(0);
+    blas.buffers = KGP_MAX(blas.buffers, count);
+    for (int i = 0; i < count; i++)
+        blas.return_buffer(held[i]);
+    return count == wanted ? threads : count;
+}
+
 void kgp_blas_load(void)
 {
     if (blas.ready)
@@ -72,7 +103,12 @@ void kgp_blas_load(void)
     bind(library, "sposv_", &blas.sposv);
     bind(library, "openblas_get_config", &blas.config);
     bind(library, "openblas_get_parallel", &blas.parallel);
+    bind(library, "blas_memory_alloc", &blas.take_buffer);
+    bind(library, "blas_memory_free", &blas.return_buffer);
     blas.needs_lock = blas.parallel() == 0; /* the serial build shares its buffers without a lock */
+    if (reserve_buffers(1) == 0)
+        kgp_fail(KGP_NO_MEMORY, "The system refused the %zu MB that OpenBLAS needs.", BUFFER_BYTES >> 20);
+    kgp_admit_threads = reserve_buffers;
     blas.ready = true;
 }
 
