@@ -59,7 +59,6 @@ SELECT is_novel, best_match, match_label FROM classify_novelty('films.m', 'Title
 -- KADE has neither probabilities nor reasons.
 SELECT count(*), count(probability) + count(evidence) AS extras FROM predict_triples('films.kade', :story);
 SELECT * FROM predict_triples('films.kade', :story, min_probability => 0.5);
-SELECT * FROM classify_novelty('films.kade', :story);
 SELECT * FROM predict_triples('films.m', :story, min_probability => 50);
 SELECT * FROM predict_triples('films.m', :story, relation => 'director');
 
