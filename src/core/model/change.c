@@ -127,7 +127,12 @@ static void archive_text_index(const KgpArchive *outer, KgpModel *model, KgpChan
 
     KgpRowLog *vectors = &change->vectors;
     kgp_archive_row_log(archive, "changes.vectors", vectors, true);
+    KGP_ARCHIVE_LIST(archive, "changes", "mentions", change->mentions);
     kgp_close_bundle(archive);
+    for (size_t i = 0; i < change->mentions.count; i++) {
+        uint32_t outcome = change->mentions.items[i].outcome;
+        kgp_require(outcome == KGP_NONE || outcome < kgp_role_outcome(2 * kgp_model_relations(model)), "mention rates");
+    }
     for (size_t i = 0; i < vectors->rows.count; i++)
         kgp_require(vectors->rows.items[i].owner < kgp_model_entities(model), "text vectors");
     for (size_t i = 0; i < vectors->ids.count; i++)
@@ -166,6 +171,8 @@ void kgp_load_change(const KgpArchive *archive, KgpModel *model, unsigned sectio
     }
     if (sections & (KGP_PREDICTOR | KGP_CORPUS))
         kgp_apply_texts(archive->pool, model, &change);
-    if (sections & KGP_PREDICTOR)
+    if (sections & KGP_PREDICTOR) {
         kgp_replace_vectors(&model->knowledge.texts, &change.vectors);
+        kgp_rates_adjust(&model->knowledge.mentions.rates, &change.mentions);
+    }
 }

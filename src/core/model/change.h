@@ -24,6 +24,7 @@ typedef struct KgpChange {
     KgpTriples flips;           /* sorted */
     KgpRowLog documents, names; /* tokens */
     KgpRowLog vectors;          /* of the text index */
+    KgpRecounts mentions;       /* for the rates of what a mention means */
 } KgpChange;
 
 KgpExtent kgp_model_extent(const KgpModel *model);

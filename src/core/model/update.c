@@ -155,6 +155,24 @@ static void add_labels(Updating *updating, const KgpText *stand_ins)
     kgp_model_relabel(model, &changes);
 }
 
+/* The entities whose texts now say something else about mentions. A link to a new entity changes too little of that. */
+static KgpIds find_recounted(const Updating *updating)
+{
+    const KgpChange *change = &updating->result.change;
+    KgpKeys entities = {0};
+    for (size_t i = 0; i < updating->redescribed.count; i++)
+        KGP_PUSH(updating->pool, entities, updating->redescribed.items[i]);
+    for (size_t i = 0; i < change->flips.count; i++) {
+        KgpTriple triple = change->flips.items[i];
+        if (KGP_MAX(triple.head, triple.tail) < change->before.entities ||
+            triple.relation >= change->before.relations) {
+            KGP_PUSH(updating->pool, entities, triple.head);
+            KGP_PUSH(updating->pool, entities, triple.tail);
+        }
+    }
+    return distinct_ids(updating->pool, entities);
+}
+
 static void index_texts(Updating *updating)
 {
     KgpModel *model = updating->model;
@@ -170,6 +188,20 @@ static void index_texts(Updating *updating)
     for (uint32_t i = 0; i < entities.count; i++)
         kgp_log_row(updating->pool, &change->vectors, entities.items[i], true, kgp_sparse_row(&vectors, i), true);
     kgp_replace_vectors(&model->knowledge.texts, &change->vectors);
+}
+
+static void teach_predictor(Updating *updating)
+{
+    KgpPool *pool = updating->pool;
+    KgpMentionModel *mentions = &updating->model->knowledge.mentions;
+    KgpChange *change = &updating->result.change;
+    const KgpIds recounted = find_recounted(updating);
+    const KgpRates before = kgp_count_mentions_of(pool, mentions, &recounted);
+    index_texts(updating);
+    kgp_apply_flips(updating->model, &change->flips);
+    const KgpRates after = kgp_count_mentions_of(pool, mentions, &recounted);
+    change->mentions = kgp_rates_difference(pool, &mentions->rates, &before, &after);
+    kgp_rates_adjust(&mentions->rates, &change->mentions);
 }
 
 /* By given entity, once those are sorted. Of several, the least is taken, so that the order of rows does not count. */
@@ -203,11 +235,13 @@ KgpUpdate kgp_model_update(KgpPool *pool, KgpModel *model, const KgpNews *news, 
         return *result;
 
     kgp_progress("indexing", 0.2);
-    if (model->has_predictor)
-        index_texts(&updating);
-    else if (model->method->embed)
-        kgp_apply_texts(pool, model, &result->change);
-    kgp_apply_flips(model, &result->change.flips);
+    if (model->has_predictor) {
+        teach_predictor(&updating);
+    } else {
+        if (model->method->embed)
+            kgp_apply_texts(pool, model, &result->change);
+        kgp_apply_flips(model, &result->change.flips);
+    }
     KgpIds moved = kgp_place_update(pool, model, result, threads);
     for (size_t i = 0; i < moved.count; i++)
         KGP_PUSH(pool, updating.rewritten, moved.items[i]);

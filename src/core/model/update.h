@@ -1,7 +1,8 @@
 /*
  * Folds new knowledge into a trained model. The graph, the names and the text index become what training would have
  * made of them, except that a word keeps the rarity it had. New things get vectors among the trained ones
- * (placement.h). The learned weights and counted rates stay as they are until the next training.
+ * (placement.h). What mentions mean is counted again in the texts that the update bears on. The learned weights
+ * and the graph's rules stay as they are until the next training.
  */
 #ifndef KGP_UPDATE_H
 #define KGP_UPDATE_H

@@ -56,7 +56,7 @@ static void build_half(void *argument, size_t task, int worker)
     knowledge->mentions = kgp_index_names(pool, knowledge->inputs, knowledge->graph);
     if (!((Building *)argument)->counts)
         return;
-    kgp_count_mentions(pool, &knowledge->mentions);
+    kgp_count_mentions(&knowledge->mentions);
     learn_rules(pool, knowledge, &knowledge->mentions);
 }
 

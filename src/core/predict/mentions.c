@@ -210,49 +210,66 @@ KgpMentions kgp_find_citations(KgpPool *pool, const KgpMentionModel *model, cons
     return citations;
 }
 
-static void count_mention(KgpMentionModel *model, uint32_t subject, const KgpMention *mention)
+static void count_mention(KgpRates *rates, const KgpGraph *graph, uint32_t subject, const KgpMention *mention)
 {
-    const KgpGraph *graph = model->graph;
     uint32_t numbers[KGP_CUES];
     for (int cue = 0; cue < KGP_CUES; cue++)
-        numbers[cue] = kgp_rates_add_trials(&model->rates, mention->contexts[cue], 1);
+        numbers[cue] = kgp_rates_add_trials(rates, mention->contexts[cue], 1);
     bool linked = false;
     for (uint32_t i = 0; i < kgp_group_count(graph, subject); i++) {
         KgpGroup group = kgp_group(graph, subject, i);
         if (!kgp_contains(group.others.ids, group.others.count, mention->entity))
             continue;
         for (int cue = 0; cue < KGP_CUES; cue++)
-            kgp_rates_add_outcome(&model->rates, numbers[cue], kgp_role_outcome(group.role));
+            kgp_rates_add_outcome(rates, numbers[cue], kgp_role_outcome(group.role));
         linked = true;
     }
     for (int cue = 0; linked && cue < KGP_CUES; cue++)
-        kgp_rates_add_outcome(&model->rates, numbers[cue], KGP_ANY_ROLE);
+        kgp_rates_add_outcome(rates, numbers[cue], KGP_ANY_ROLE);
 }
 
-void kgp_count_mentions(KgpPool *pool, KgpMentionModel *model)
+/* Returns how many mentions it had. An entity without triples cannot say what its mentions mean. */
+static size_t count_document(KgpRates *rates, const KgpMentionModel *model, uint32_t document, KgpMentions *mentions)
 {
     const KgpInputs *inputs = model->inputs;
-    const KgpIds *owners = &inputs->documents.owners;
+    const uint32_t *owners = inputs->documents.owners.items, subject = owners[document];
+    if (subject >= model->graph->entities || kgp_degree(model->graph, subject) == 0)
+        return 0;
+    KgpDescription description = {kgp_sparse_row(&inputs->corpus, document)};
+    if (document == 0 || owners[document - 1] != subject)
+        description.label = kgp_main_name(inputs, subject);
+    mentions->count = 0;
+    kgp_find_mentions(rates->contexts.pool, model, description, mentions);
+    for (size_t i = 0; i < mentions->count; i++)
+        if (mentions->items[i].entity != subject)
+            count_mention(rates, model->graph, subject, &mentions->items[i]);
+    kgp_poll();
+    return mentions->count;
+}
+
+void kgp_count_mentions(KgpMentionModel *model)
+{
+    const size_t documents = model->inputs->documents.owners.count;
     KgpMentions mentions = {0};
     double counted = 0;
-    for (uint32_t i = 0; i < owners->count && owners->items[i] != KGP_NONE; i++) {
-        uint32_t subject = owners->items[i];
-        /* A large corpus is thinned evenly. An entity without triples cannot say what its mentions mean. */
-        if (kgp_degree(model->graph, subject) == 0 || counted > COUNTED_MENTIONS * (i + 1) / (double)owners->count)
-            continue;
-        KgpDescription description = {kgp_sparse_row(&inputs->corpus, i)};
-        if (i == 0 || owners->items[i - 1] != subject)
-            description.label = kgp_main_name(inputs, subject);
-        mentions.count = 0;
-        kgp_find_mentions(pool, model, description, &mentions);
-        for (size_t j = 0; j < mentions.count; j++)
-            if (mentions.items[j].entity != subject)
-                count_mention(model, subject, &mentions.items[j]);
-        counted += (double)mentions.count;
-        kgp_poll();
-    }
+    for (uint32_t i = 0; i < documents; i++)
+        if (counted <= COUNTED_MENTIONS * (i + 1) / (double)documents) /* a large corpus is thinned evenly */
+            counted += (double)count_document(&model->rates, model, i, &mentions);
     kgp_free(mentions.items);
     kgp_rates_finish(&model->rates);
+}
+
+KgpRates kgp_count_mentions_of(KgpPool *pool, const KgpMentionModel *model, const KgpIds *subjects)
+{
+    KgpRates rates = {.contexts.pool = pool};
+    KgpMentions mentions = {0};
+    for (size_t i = 0; i < subjects->count; i++) {
+        KgpRange documents = kgp_owned_by(&model->inputs->documents.owners, subjects->items[i]);
+        for (uint32_t document = documents.first; document < documents.end; document++)
+            count_document(&rates, model, document, &mentions);
+    }
+    kgp_rates_finish(&rates);
+    return rates;
 }
 
 void kgp_archive_mention_model(const KgpArchive *archive, KgpMentionModel *model, const KgpInputs *inputs,

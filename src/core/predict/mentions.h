@@ -53,7 +53,8 @@ typedef struct KgpMentionModel {
 KgpMentionModel kgp_index_names(KgpPool *pool, const KgpInputs *inputs,
                                 const KgpGraph *graph); /* enough to find mentions */
 void kgp_reindex_names(KgpMentionModel *model, uint32_t first_changed, uint32_t count_before); /* after an update */
-void kgp_count_mentions(KgpPool *pool, KgpMentionModel *model);
+void kgp_count_mentions(KgpMentionModel *model);
+KgpRates kgp_count_mentions_of(KgpPool *pool, const KgpMentionModel *model, const KgpIds *subjects); /* their share */
 void kgp_archive_mention_model(const KgpArchive *archive, KgpMentionModel *model, const KgpInputs *inputs,
                                const KgpGraph *graph);
 
