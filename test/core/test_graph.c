@@ -1,5 +1,6 @@
 #include "check.h"
 #include "core/embed/links.h"
+#include "core/embed/loss_matrix.h"
 #include "core/embed/place.h"
 #include "core/embed/ranking.h"
 
@@ -61,9 +62,12 @@ TEST(ranking_finds_the_lowest_weighted_losses)
 {
     KgpTriples triples = random_triples(pool, random, ENTITIES, 2000);
     KgpGraph graph = kgp_graph(pool, &triples, ENTITIES, RELATIONS);
-    for (uint32_t round = 0; round < 15; round++) {
-        KgpSpace space = random_space(pool, random, round % 5, (uint32_t[]){7, 9, 33}[round / 5]);
-        KgpRanking ranking = {&space, &graph, {round % 3, 2, 0.75F}, {KGP_NONE, round % 4 == 1 ? KGP_IN : KGP_NONE}, 2};
+    for (uint32_t round = 0; round < 30; round++) {
+        KgpSpace space = random_space(pool, random, round % 5, (uint32_t[]){7, 9, 33}[round / 5 % 3]);
+        if (round >= 15)
+            kgp_tabulate_products(pool, &space);
+        KgpRanking ranking = {
+            &space, &graph, {round % 7 % 3, 2, 0.75F}, {KGP_NONE, round % 4 == 1 ? KGP_IN : KGP_NONE}, 2};
         const float *vector = kgp_row(&space.entities, round);
         KgpTopK top = kgp_rank_triples(pool, &ranking, vector, 25), expected = kgp_topk(pool, 25);
         for (uint32_t role = 0; role < graph.roles; role++)

@@ -1,33 +1,15 @@
 #include "core/embed/ranking.h"
 
 #include "core/base/parallel.h"
-#include "core/numeric/blas.h"
+#include "core/embed/loss_matrix.h"
 
 #define ROLES_AT_ONCE 256
 #define STATISTICS_FLOATS ((size_t)1 << 18) /* whole rows that one task holds, to stay in the cache */
-#define CELLS_PER_THREAD 200000             /* with fewer, starting a thread costs more than it saves */
-
-typedef struct Matrix {
-    const KgpSpace *space;
-    KgpSparseRow roles;
-    KgpMatrix queries; /* one for each of those roles */
-    int threads;
-} Matrix;
-
-static Matrix open_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles, int threads)
-{
-    Matrix matrix = {space, roles};
-    kgp_blas_load();
-    matrix.queries = kgp_matrix(pool, (uint32_t)matrix.roles.count, space->entities.columns);
-    for (size_t i = 0; i < matrix.roles.count; i++)
-        kgp_space_query(space, vector, matrix.roles.ids[i], kgp_row(&matrix.queries, i));
-    matrix.threads = (int)KGP_MIN((size_t)threads, matrix.roles.count * space->entities.rows / CELLS_PER_THREAD + 1);
-    return matrix;
-}
 
 typedef struct Search {
     const KgpRanking *ranking;
-    Matrix matrix;
+    KgpLossMatrix matrix;
+    uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
     uint32_t *row_of; /* by role */
     KgpMatrix *tiles; /* by worker */
     KgpTopK *tops;    /* by worker */
@@ -62,25 +44,29 @@ static bool any_at_most(const float *values, size_t count, float limit)
     return found;
 }
 
+static void search_rows(const Search *search, KgpMatrix tile, uint32_t first_row, uint32_t first, KgpTopK *top)
+{
+    const uint32_t count = kgp_loss_tile(&search->matrix, first_row, first, tile);
+    if (search->ranking->weighting.kind != KGP_UNWEIGHTED)
+        weigh_tile(search, tile, first_row, first, count);
+    for (uint32_t row = 0; row < tile.rows; row++) {
+        const float *losses = kgp_row(&tile, row);
+        if (any_at_most(losses, count, -top->floor))
+            for (uint32_t i = 0; i < count; i++)
+                kgp_topk_offer(top, kgp_pair(search->matrix.roles.ids[first_row + row], first + i), -losses[i]);
+    }
+}
+
 static void search_tile(void *argument, size_t task, int worker)
 {
     Search *search = argument;
-    const Matrix *matrix = &search->matrix;
+    const KgpLossMatrix *matrix = &search->matrix;
     KgpTopK *top = &search->tops[worker];
-    uint32_t first = (uint32_t)task * KGP_TILE;
-    for (uint32_t first_row = 0; first_row < matrix->queries.rows; first_row += ROLES_AT_ONCE) {
-        KgpMatrix queries = kgp_rows(&matrix->queries, first_row, ROLES_AT_ONCE);
-        KgpMatrix tile = kgp_rows(&search->tiles[worker], 0, queries.rows);
-        uint32_t count = kgp_space_tile(matrix->space, queries, first, tile);
-        if (search->ranking->weighting.kind != KGP_UNWEIGHTED)
-            weigh_tile(search, tile, first_row, first, count);
-        for (uint32_t row = 0; row < tile.rows; row++) {
-            const float *losses = kgp_row(&tile, row);
-            if (any_at_most(losses, count, -top->floor))
-                for (uint32_t i = 0; i < count; i++)
-                    kgp_topk_offer(top, kgp_pair(matrix->roles.ids[first_row + row], first + i), -losses[i]);
-        }
-    }
+    const uint32_t first = (uint32_t)task * KGP_TILE, rows = matrix->queries.rows;
+    for (uint32_t row = 0; row < rows; row += search->step)
+        if (search->step > 1 || kgp_least_loss(matrix, row, first) <= -top->floor)
+            search_rows(search, kgp_rows(&search->tiles[worker], 0, KGP_MIN(search->step, rows - row)), row, first,
+                        top);
 }
 
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k)
@@ -90,12 +76,13 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
     for (uint32_t role = 0; role < 2 * space->relations.rows; role++)
         if (kgp_role_passes(ranking->filter, role))
             KGP_PUSH(pool, wanted, role);
-    Search search = {ranking, open_matrix(pool, space, vector, (KgpSparseRow){wanted.items, .count = wanted.count},
-                                          ranking->threads)};
-    const Matrix *matrix = &search.matrix;
+    Search search = {ranking, kgp_loss_matrix(pool, space, vector, (KgpSparseRow){wanted.items, .count = wanted.count},
+                                              ranking->threads)};
+    const KgpLossMatrix *matrix = &search.matrix;
     double cells = (double)matrix->roles.count * space->entities.rows;
     kgp_pool_expect(pool, 2 * sizeof(KgpScored) * fmin((double)k, cells));
 
+    search.step = matrix->terms && ranking->weighting.kind == KGP_UNWEIGHTED ? 1 : ROLES_AT_ONCE;
     size_t roles = 2 * (size_t)space->relations.rows;
     search.row_of = memset(KGP_NEW(pool, uint32_t, roles), 0xFF, roles * sizeof(uint32_t));
     for (uint32_t row = 0; row < matrix->roles.count; row++)
@@ -103,7 +90,7 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
     search.tiles = KGP_NEW(pool, KgpMatrix, matrix->threads);
     search.tops = KGP_NEW(pool, KgpTopK, matrix->threads);
     for (int worker = 0; worker < matrix->threads; worker++) {
-        search.tiles[worker] = kgp_matrix(pool, KGP_MIN(matrix->queries.rows, ROLES_AT_ONCE), KGP_TILE);
+        search.tiles[worker] = kgp_matrix(pool, KGP_MIN(matrix->queries.rows, search.step), KGP_TILE);
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }
@@ -127,7 +114,7 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
 
 typedef struct Summary {
     KgpPool *pool;
-    Matrix matrix;
+    KgpLossMatrix matrix;
     KgpMatrix *rows; /* by worker */
     KgpStatistics *statistics;
 } Summary;
@@ -136,14 +123,15 @@ static void summarize_rows(void *argument, size_t task, int worker)
 {
     Summary *summary = argument;
     const KgpSpace *space = summary->matrix.space;
-    KgpMatrix rows = summary->rows[worker], queries = kgp_rows(&summary->matrix.queries, task * rows.rows, rows.rows);
+    const uint32_t at_once = summary->rows[worker].rows, first_row = (uint32_t)task * at_once;
+    KgpMatrix rows = kgp_rows(&summary->rows[worker], 0, summary->matrix.queries.rows - first_row);
     for (uint32_t first = 0; first < space->entities.rows; first += KGP_TILE) {
         KgpMatrix tile = rows;
         tile.values += first;
-        kgp_space_tile(space, queries, first, tile);
+        kgp_loss_tile(&summary->matrix, first_row, first, tile);
     }
-    for (uint32_t row = 0; row < queries.rows; row++) {
-        summary->statistics[task * rows.rows + row] = kgp_statistics(summary->pool, kgp_row(&rows, row), rows.columns);
+    for (uint32_t row = 0; row < rows.rows; row++) {
+        summary->statistics[first_row + row] = kgp_statistics(summary->pool, kgp_row(&rows, row), rows.columns);
         kgp_poll();
     }
 }
@@ -151,7 +139,7 @@ static void summarize_rows(void *argument, size_t task, int worker)
 KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
                                    int threads)
 {
-    Summary summary = {pool, open_matrix(pool, space, vector, roles, threads)};
+    Summary summary = {pool, kgp_loss_matrix(pool, space, vector, roles, threads)};
     uint32_t at_once = (uint32_t)KGP_MIN(roles.count + 1, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
     summary.statistics = KGP_NEW(pool, KgpStatistics, roles.count);
     summary.rows = KGP_NEW(pool, KgpMatrix, summary.matrix.threads);

@@ -20,6 +20,7 @@ void kgp_space_finish(KgpPool *pool, KgpSpace *space)
         most = KGP_MAX(most, space->squared_norms[entity]);
         kgp_poll_at(entity);
     }
+    space->products = (KgpMatrix){0};
     space->usual_norm = (float)sqrt(sum / space->entities.rows);
     space->longest_norm = sqrtf(most);
 }

@@ -25,6 +25,7 @@ typedef struct KgpSpace {
     /* Set by kgp_space_finish. */
     float *squared_norms; /* of the entities */
     float usual_norm, longest_norm;
+    KgpMatrix products; /* optional, and cleared by kgp_space_finish; see loss_matrix.h */
 } KgpSpace;
 
 static inline bool kgp_is_distance(KgpMetric metric)
@@ -37,7 +38,7 @@ static inline uint32_t kgp_relation_columns(const KgpSettings *settings)
     return settings->dimensions * (kgp_is_distance(settings->graph.metric) ? 1 : 2);
 }
 
-/* Not for a distance. It has no padding. */
+/* It has no padding. Under a distance, only the outward role has one. */
 static inline float *kgp_role_vector(const KgpSpace *space, uint32_t role)
 {
     return kgp_row(&space->relations, kgp_role_relation(role)) +

@@ -58,5 +58,28 @@ static void add_conjugate_product(float *to, const float *a, const float *b, siz
     add_turned(to, a, b, count, -1);
 }
 
-const KgpSpaceKernels KGP_VARIANT(kgp_space_kernels) = {l1_distances, finish_l2_distances, add_product,
-                                                        add_conjugate_product};
+INLINE Lanes varying_terms(KgpRowTerms terms, const float *own, const float *products)
+{
+    return terms.own * load(own) + terms.product * load(products);
+}
+
+static void add_terms(KgpRowTerms terms, const float *own, const float *products, uint32_t count, float *cells)
+{
+    for (uint32_t i = 0; i < count; i += LANES) {
+        Lanes sum = varying_terms(terms, own + i, products + i) + terms.constant;
+        store(cells + i, terms.takes_root ? square_root(larger(sum, splat(0))) : sum);
+    }
+}
+
+/* The padding can only make it lower, which costs a look at the last tile and loses nothing. */
+static float least_sum(KgpRowTerms terms, const float *own, const float *products, uint32_t count)
+{
+    Lanes most = splat(-INFINITY);
+    for (uint32_t i = 0; i < count; i += LANES)
+        most = larger(most, -varying_terms(terms, own + i, products + i));
+    const float least = terms.constant - max_lanes(most);
+    return terms.takes_root ? sqrtf(KGP_MAX(least, 0)) : least;
+}
+
+const KgpSpaceKernels KGP_VARIANT(kgp_space_kernels) = {l1_distances,          finish_l2_distances, add_product,
+                                                        add_conjugate_product, add_terms,           least_sum};

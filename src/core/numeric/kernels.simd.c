@@ -99,5 +99,27 @@ static void sigmoids(float *values, size_t padded_count)
         store(values + i, 1 / (1 + exponential(-load(values + i))));
 }
 
-const KgpKernels KGP_VARIANT(kgp_kernels) = {total,      dot,   squared_distance, l1_distance,
-                                             add_scaled, scale, exponentials,     sigmoids};
+static void extremes(const float *values, size_t count, float *least, float *most)
+{
+    Lanes high = splat(values[0]), low = -high;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        high = larger(high, load(values + i));
+        low = larger(low, -load(values + i));
+    }
+    *least = -max_lanes(low);
+    *most = max_lanes(high);
+    for (; i < count; i++) {
+        *least = KGP_MIN(*least, values[i]);
+        *most = KGP_MAX(*most, values[i]);
+    }
+}
+
+static void bin(const float *values, size_t count, float least, float scale, uint16_t *bins)
+{
+    for (size_t i = 0; i < count; i++)
+        bins[i] = (uint16_t)(int)((values[i] - least) * scale);
+}
+
+const KgpKernels KGP_VARIANT(kgp_kernels) = {total, dot,          squared_distance, l1_distance, add_scaled,
+                                             scale, exponentials, sigmoids,         extremes,    bin};

@@ -119,15 +119,26 @@ INLINE Lanes choose(IntLanes condition, Lanes yes, Lanes no)
 
 INLINE Lanes larger(Lanes a, Lanes b)
 {
+#if LANES == 16
+    return _mm512_max_ps(a, b);
+#elif LANES == 8
+    return _mm256_max_ps(a, b);
+#else
     return choose(a > b, a, b);
+#endif
 }
 
 INLINE float max_lanes(Lanes x)
 {
+#if LANES == 16
+    return _mm512_reduce_max_ps(x);
+#else
+    x = larger(x, swap_pairs(x));
     float most = x[0];
-    for (int i = 1; i < LANES; i++)
+    for (int i = 2; i < LANES; i += 2)
         most = x[i] > most ? x[i] : most;
     return most;
+#endif
 }
 
 INLINE Lanes absolute(Lanes x)

@@ -45,29 +45,35 @@ static void find_moments(KgpStatistics *result, const float *values, size_t coun
 static void find_quantiles(KgpPool *pool, KgpStatistics *result, const float *values, size_t count)
 {
     float range = result->max - result->min, scale = range > 1e-30F ? (BINS - 1) / range : 0;
-    size_t sizes[BINS] = {0}, skipped[KGP_QUANTILES] = {0}, kept = 0;
+    uint32_t sizes[BINS] = {0};
+    size_t skipped[KGP_QUANTILES], kept = 0;
     bool wanted[BINS] = {false};
+    uint16_t *bins = KGP_NEW(pool, uint16_t, count);
+    kgp_kernels->bin(values, count, result->min, scale, bins);
     for (size_t i = 0; i < count; i++)
-        sizes[(int)((values[i] - result->min) * scale)]++;
-    for (size_t bin = 0, before = 0; bin < BINS; before += sizes[bin++]) {
-        for (int q = 0; q < KGP_QUANTILES; q++) {
-            size_t rank = (size_t)(levels[q] * (double)(count - 1));
-            wanted[bin] |= before <= rank + 1 && rank < before + sizes[bin];
-            if (before <= rank && rank < before + sizes[bin])
-                skipped[q] = before - kept;
-        }
-        kept += wanted[bin] ? sizes[bin] : 0;
+        sizes[bins[i]]++;
+    /* Each quantile lies between the value at its rank and the next. */
+    for (size_t q = 0, bin = 0, before = 0; q < KGP_QUANTILES; q++) {
+        const size_t rank = (size_t)(levels[q] * (double)(count - 1));
+        for (; before + sizes[bin] <= rank; before += sizes[bin++])
+            kept += wanted[bin] ? sizes[bin] : 0;
+        skipped[q] = before - kept;
+        for (size_t next = bin, reached = before; reached <= KGP_MIN(rank + 1, count - 1); reached += sizes[next++])
+            wanted[next] = true;
     }
 
-    uint64_t *keys = KGP_NEW(pool, uint64_t, kept);
-    for (size_t i = 0, at = 0; i < count; i++)
-        if (wanted[(int)((values[i] - result->min) * scale)])
-            keys[at++] = kgp_float_key(values[i]);
-    kgp_sort_keys(pool, keys, kept);
+    KgpKeys chosen = {0};
+    KGP_RESERVE(pool, chosen, count / 16);
+    for (size_t i = 0; i < count; i++)
+        if (wanted[bins[i]])
+            KGP_PUSH(pool, chosen, kgp_float_key(values[i]));
+    kgp_free(bins);
+    uint64_t *keys = chosen.items;
+    kgp_sort_keys(pool, keys, chosen.count);
     for (int q = 0; q < KGP_QUANTILES; q++) {
         double position = levels[q] * (double)(count - 1);
         size_t at = (size_t)position - skipped[q];
-        double low = kgp_key_float(keys[at]), high = kgp_key_float(keys[KGP_MIN(at + 1, kept - 1)]);
+        double low = kgp_key_float(keys[at]), high = kgp_key_float(keys[KGP_MIN(at + 1, chosen.count - 1)]);
         result->quantiles[q] = (float)(low + (high - low) * (position - floor(position)));
     }
     kgp_free(keys);
@@ -75,11 +81,8 @@ static void find_quantiles(KgpPool *pool, KgpStatistics *result, const float *va
 
 KgpStatistics kgp_statistics(KgpPool *pool, const float *values, size_t count)
 {
-    KgpStatistics result = {.min = values[0], .max = values[0]};
-    for (size_t i = 1; i < count; i++) {
-        result.min = KGP_MIN(values[i], result.min);
-        result.max = KGP_MAX(values[i], result.max);
-    }
+    KgpStatistics result = {0};
+    kgp_kernels->extremes(values, count, &result.min, &result.max);
     find_moments(&result, values, count);
     find_quantiles(pool, &result, values, count);
     return result;

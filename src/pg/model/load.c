@@ -12,6 +12,7 @@
 #include "utils/datum.h"
 #include "utils/snapmgr.h"
 
+#include "core/embed/loss_matrix.h"
 #include "core/model/change.h"
 #include "core/model/judging.h"
 #include "pg/base/cache.h"
@@ -261,16 +262,20 @@ static void add_sections(const char *workspace, Loaded *loaded, unsigned section
 
 static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned sections)
 {
-    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH | KGP_COMPLETER);
+    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH | KGP_COMPLETER | KGP_PRODUCTS);
     if (needs_text && !loaded->language)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
                 errdetail("It was trained on the graph alone, with method %s.", loaded->method),
                 errhint("Train with documents, and the method auto, kade or starspace."));
     add_sections(name.workspace, loaded,
-                 sections & KGP_NOVELTY ? (sections & ~KGP_NOVELTY) | KGP_CLASSIFIERS : sections);
+                 (sections & ((1U << SECTIONS) - 1)) | (sections & KGP_NOVELTY ? KGP_CLASSIFIERS : 0));
     if (sections & KGP_NOVELTY)
         add_sections(name.workspace, loaded, kgp_judging_sections(loaded->model.lessons.classifiers.detector.kind));
+    /* A model without a predictor predicts from the loss matrix. */
+    if ((sections & (loaded->model.has_predictor ? KGP_PRODUCTS : KGP_PRODUCTS | KGP_PREDICTOR)) &&
+        !loaded->model.space.products.values)
+        kgp_tabulate_products(loaded->model.space_pool, &loaded->model.space);
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
 }
 

@@ -14,7 +14,9 @@ typedef struct KgpOpenModel {
     KgpStemmer stemmer;    /* with KGP_TEXT */
 } KgpOpenModel;
 
-#define KGP_NOVELTY (1U << 16) /* in place of sections: those that kgp_model_judge needs */
+/* These may be asked for beside sections. */
+#define KGP_NOVELTY (1U << 16)  /* those that kgp_model_judge needs */
+#define KGP_PRODUCTS (1U << 17) /* the table that speeds up a whole loss matrix */
 
 /* The vectors are always loaded. Asking for text or documents is an error if the model has none. */
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections);

@@ -46,7 +46,7 @@ KGP_FUNCTION(kgp_loss_row)
 
 KGP_FUNCTION(kgp_loss_stats)
 {
-    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_VECTORS);
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_PRODUCTS);
     KgpPool *pool = kgp_call_pool();
     const uint32_t roles = 2 * kgp_model_relations(open.model);
     const KgpStatistics *rows =
@@ -67,7 +67,8 @@ KGP_FUNCTION(kgp_rank_triples_of_vector)
     KgpOptions options = kgp_options(kgp_argument(fcinfo, 5, JSONBOID));
     KgpWeighting weighting = kgp_read_weighting(&options, false);
     kgp_options_finish(&options);
-    KgpOpenModel open = kgp_model_argument(fcinfo, weighting.kind == KGP_UNWEIGHTED ? KGP_VECTORS : KGP_GRAPH);
+    KgpOpenModel open = kgp_model_argument(fcinfo, (weighting.kind == KGP_UNWEIGHTED ? KGP_VECTORS : KGP_GRAPH) |
+                                                       (PG_ARGISNULL(3) ? KGP_PRODUCTS : 0));
     KgpRanking ranking = {&open.model->space, &open.model->graph, weighting, kgp_filter_arguments(fcinfo, 3, &open),
                           kgp_max_threads};
     size_t k = kgp_limit_argument(fcinfo, 2, "k");

@@ -96,7 +96,7 @@ KGP_FUNCTION(kgp_train_relations)
     KgpOptions options = kgp_options(kgp_argument(fcinfo, 3, JSONBOID));
     int threads = kgp_option_threads(&options);
     kgp_options_finish(&options);
-    KgpOpenModel open = kgp_open_locked_model(name, KGP_MODEL_TABLE, KGP_TEXT | KGP_CLASSIFIERS);
+    KgpOpenModel open = kgp_open_locked_model(name, KGP_MODEL_TABLE, KGP_TEXT | KGP_CLASSIFIERS | KGP_PRODUCTS);
 
     KgpPool *pool = kgp_call_pool();
     kgp_progress_begin("train_relations", false);

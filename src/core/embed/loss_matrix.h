@@ -1,0 +1,38 @@
+/*
+ * One vector's losses for some roles against every entity, a tile at a time.
+ *
+ * Where a query is a sum, most of the work does not depend on the vector. Under L2,
+ *
+ *     |v + r - e|² = |v - e|² + (|v + r|² - |v|²) - 2 r·e
+ *
+ * so with a table of every r·e, a cell costs two additions in place of a whole inner product.
+ */
+#ifndef KGP_LOSS_MATRIX_H
+#define KGP_LOSS_MATRIX_H
+
+#include "core/embed/space_kernels.h"
+#include "core/numeric/sparse.h"
+
+/* Sets space->products, unless the metric has no use for them or they would be too large. */
+void kgp_tabulate_products(KgpPool *pool, KgpSpace *space);
+
+typedef struct KgpLossMatrix {
+    const KgpSpace *space;
+    const float *vector;
+    KgpSparseRow roles;
+    KgpMatrix queries; /* one for each of those roles */
+    int threads;       /* as many as the work is worth */
+    /* NULL unless the table is used. */
+    KgpRowTerms *terms; /* by row */
+    float *own;         /* by entity: the term that depends on the vector */
+} KgpLossMatrix;
+
+KgpLossMatrix kgp_loss_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
+                              int threads);
+
+/* Fills as many rows as losses has, from first_row on, for the tile that starts at first. Returns its width. */
+uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t first, KgpMatrix losses);
+/* With the table: the least loss of one row of a tile, for a fraction of the cost of filling it. */
+float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first);
+
+#endif
