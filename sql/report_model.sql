@@ -2,9 +2,11 @@
 
 CREATE FUNCTION _loss_section(workspace text, name text) RETURNS text STABLE
 RETURN _html_section('Loss', _html_chart(_report_rows(workspace, name, $$
-    SELECT initcap(phase) AS series, epoch AS x, loss AS y, CASE WHEN epochs = 1 THEN loss::text END AS tip
-    FROM (SELECT *, max(epoch) OVER (PARTITION BY phase) AS epochs FROM @.training_history WHERE model = $1) h
-    WHERE (epoch - 1) % (epochs / 400 + 1) = 0 OR epoch = epochs$$),
+    SELECT CASE phase WHEN 'validation' THEN 'Validation (1 - MRR)' ELSE initcap(phase) END AS series, epoch AS x, loss AS y,
+           CASE WHEN points = 1 THEN loss::text END AS tip
+    FROM (SELECT *, count(*) OVER (PARTITION BY phase) AS points, rank() OVER (PARTITION BY phase ORDER BY epoch) AS point
+          FROM @.training_history WHERE model = $1) h
+    WHERE (point - 1) % (points / 400 + 1) = 0 OR point = points$$),
     'Epoch', 'count', 'Mean loss', 'number'),
     'It should fall and level off. If it is still falling fast, train more epochs.', 'No epoch was recorded.', 'half');
 COMMENT ON FUNCTION _loss_section IS 'internal: a model''s loss curves';

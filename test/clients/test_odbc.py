@@ -11,6 +11,8 @@ SET search_path = public, kgpredict;
 SELECT FROM train('wide', 'triples', options => '{"dim": 1024, "epochs": 1}');
 SELECT FROM propose('films', 'inbox');
 SELECT judge_triple('films', 'golden_road', 'genre', 'thriller', true, 'Zoë 東京');
+SELECT FROM feedback_start('talk', 'films', 'sunrise', 'A western by Rosa Quilan');
+SELECT FROM feedback_choose('talk', 'genre', 'out');
 SELECT FROM update_model('films', 'inbox_triples');
 SELECT FROM cal_start('sea', 'documents', repeat('ship at sea ', 1000));
 SELECT FROM trr_start('shot', 'documents', $$SELECT * FROM link_mentions('documents', 'labels')$$, 'shot in', '{shot}');

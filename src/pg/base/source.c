@@ -107,7 +107,7 @@ static void choose_conversion(Field *field, Oid type, MemoryContext memory)
     fmgr_info_cxt(function, &field->function, memory);
 }
 
-static KgpText trimmed(KgpText text)
+KgpText kgp_trimmed(KgpText text)
 {
     while (text.length && scanner_isspace(text.bytes[text.length - 1]))
         text.length--;
@@ -119,7 +119,7 @@ static KgpText trimmed(KgpText text)
 /* Tools that make a table from a file's header keep its case, its spaces and its byte order mark. */
 static bool spells(KgpText written, const char *name)
 {
-    written = trimmed(kgp_without_mark(written));
+    written = kgp_trimmed(kgp_without_mark(written));
     return written.length == strlen(name) && pg_strncasecmp(written.bytes, name, written.length) == 0;
 }
 
@@ -314,7 +314,7 @@ static void report_bad_value(KgpText value, const char *column, const char *expe
 
 static char *trimmed_copy(KgpText value)
 {
-    value = trimmed(value);
+    value = kgp_trimmed(value);
     return pnstrdup(value.bytes, value.length);
 }
 

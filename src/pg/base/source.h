@@ -31,6 +31,8 @@ typedef struct KgpSource {
 /* Returns the number of rows passed on. A missing source has none. */
 uint64 kgp_read_source(KgpSource source);
 
+KgpText kgp_trimmed(KgpText text); /* less the white space at its ends */
+
 /* For use inside read. An error names the column. */
 int64 kgp_source_integer(KgpText value, const char *column);
 bool kgp_source_boolean(KgpText value, const char *column);
