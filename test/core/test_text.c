@@ -1,4 +1,8 @@
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "check.h"
+#include "core/text/decimal.h"
 #include "core/text/lexicon.h"
 
 static bool splits_into(KgpPool *pool, const char *text, const char *expected)
@@ -123,5 +127,32 @@ TEST(threads_number_words_in_order_of_first_sight)
         CHECK(kgp_sparse_rows(&corpus) == 2 * kgp_strings_count(&texts) && corpus.ids.count == 2 * expected.count);
         for (size_t i = 0; i < corpus.ids.count; i++)
             CHECK(kgp_token_word(corpus.ids.items[i]) == expected.items[i % expected.count]);
+    }
+}
+
+static bool reads_as_strtof(const char *text)
+{
+    char *ends[2];
+    float values[2] = {kgp_read_float(text, &ends[0]), strtof(text, &ends[1])};
+    uint32_t bits[2];
+    memcpy(bits, values, sizeof bits);
+    return ends[0] == ends[1] && bits[0] == bits[1];
+}
+
+TEST(floats_are_read_as_strtof_reads_them)
+{
+    static const char *const formats[] = {"%.9g,", "%.7g]", "%.16g,", "%.17g,", " %f,", "%.15e]"};
+    char text[400];
+    for (int round = 0; round < 30000; round++) {
+        float value = ldexpf(kgp_random_unit(random) - 0.5F, (int)kgp_random_below(random, 160) - 80);
+        /* Halfway between two floats, rounding twice goes wrong. */
+        double near = round % 2 ? value : ((double)value + nextafterf(value, INFINITY)) / 2;
+        snprintf(text, sizeof text, formats[kgp_random_below(random, KGP_LENGTH(formats))], near);
+        CHECK(reads_as_strtof(text));
+        size_t length = kgp_random_below(random, 9);
+        for (size_t i = 0; i < length; i++)
+            text[i] = "0019.-+e, x"[kgp_random_below(random, 11)];
+        memcpy(text + length, "]", 2);
+        CHECK(reads_as_strtof(text));
     }
 }

@@ -7,6 +7,7 @@
 #include "port/pg_bswap.h"
 #include "utils/array.h"
 
+#include "core/text/decimal.h"
 #include "pg/vector/vector.h"
 
 static const char *skip_spaces(const char *at)
@@ -24,7 +25,7 @@ static const char *parse_elements(const char *at, KgpVector *vector)
         return "It must start with \"[\".";
     for (int i = 0; i < vector->dimensions; i++) {
         char *end;
-        vector->values[i] = strtof(at, &end);
+        vector->values[i] = kgp_read_float(at, &end);
         if (end == at)
             return psprintf("Element %d is not a number.", i + 1);
         at = skip_spaces(end);

@@ -13,7 +13,10 @@ typedef struct KgpVector {
     float values[FLEXIBLE_ARRAY_MEMBER];
 } KgpVector;
 
-#define KGP_DATUM_VECTOR(datum) ((KgpVector *)PG_DETOAST_DATUM(datum))
+/* Most are stored plainly, and for a short one a call of the server's would cost as much as its distance. */
+#define KGP_DATUM_VECTOR(datum)                                                        \
+    (VARATT_IS_EXTENDED(DatumGetPointer(datum)) ? (KgpVector *)PG_DETOAST_DATUM(datum) \
+                                                : (KgpVector *)DatumGetPointer(datum))
 #define KGP_GETARG_VECTOR(number) KGP_DATUM_VECTOR(PG_GETARG_DATUM(number))
 
 Oid kgp_vector_type(void);
