@@ -50,18 +50,20 @@ BEGIN
     ANALYZE triples, labels, documents, inbox;
 END $$;
 
--- Texts of 200 words. One in a thousand is relevant, and has some of twenty telling words.
+-- Texts of 200 words. One in a thousand is relevant, or about fifty in a smaller corpus, and has some of twenty telling words.
 CREATE PROCEDURE generate_documents(count integer) LANGUAGE plpgsql AS $$
+DECLARE
+    spacing CONSTANT integer := least(1000, count / 50);
 BEGIN
-    CALL generate_sentences(count);
+    CALL generate_sentences(greatest(count, 100000));
     CREATE UNLOGGED TABLE documents AS
     SELECT doc_id,
            (SELECT string_agg(words, '. ') FROM sentences WHERE n = ANY (picks))
-           || CASE WHEN doc_id % 1000 = 0 THEN format(' clue%s clue%s.', floor(20 * random()), floor(20 * random())) ELSE '.' END AS body
+           || CASE WHEN doc_id % spacing = 0 THEN format(' clue%s clue%s.', floor(20 * random()), floor(20 * random())) ELSE '.' END AS body
     FROM generate_series(1, count) doc_id,
-         LATERAL (SELECT array_agg(floor(count * random())::integer) FROM generate_series(1, 20) WHERE doc_id > 0) p (picks);
+         LATERAL (SELECT array_agg(floor(greatest(count, 100000) * random())::integer) FROM generate_series(1, 20) WHERE doc_id > 0) p (picks);
     CREATE TABLE topics AS SELECT 'clues' AS topic, 'clue1 clue2' AS query;
-    CREATE TABLE qrels AS SELECT 'clues' AS topic, doc_id::text FROM generate_series(1000, count, 1000) doc_id;
+    CREATE TABLE qrels AS SELECT 'clues' AS topic, doc_id::text FROM generate_series(spacing, count, spacing) doc_id;
 END $$;
 
 -- A text has 5 people and 10 places, which make 50 pairs. Each of its 5 sentences has a person and two places.

@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/review-figures.md on a private cluster:
-#     bench/review.sh topics|stopping|speed FOLDER...     folders of document reviews
-#     bench/review.sh relations|ablation FOLDER [RELATION,...]
-#     bench/review.sh scale documents|pairs
+#     bench/review.sh topics|stopping FOLDER...     folders of document reviews
+#     bench/review.sh relations|ablation|head_start FOLDER [RELATION,...]
 # A folder holds xz-compressed tables in COPY's text format, with the columns given below. The peers need scikit-learn and
 # the ablation's tokens need spaCy, in the Python that PYTHON names; without them those lines are left out.
 set -euo pipefail
@@ -44,17 +43,12 @@ has_module() {
 }
 
 bench_topics() {
-    for_topics "review_topic(topic, '{}', NULL)" "$@"
+    for_topics "review_topic(topic, '{}')" "$@"
+    ! has_module sklearn || OMP_NUM_THREADS=1 "$PYTHON" "$top/bench/review_peers.py" "$@"
 }
 
 bench_stopping() {
     for_topics 'stop_topic(topic)' "$@"
-}
-
-bench_speed() {
-    for_topics "unnest(ARRAY[review_topic(topic, '{\"threads\": 1}', 1),
-                             review_topic(topic, '{\"threads\": 1, \"strategy\": \"bmi\"}', NULL)])" "$@"
-    ! has_module sklearn || OMP_NUM_THREADS=1 "$PYTHON" "$top/bench/review_peers.py" "$@"
 }
 
 # measure_relations OPTIONS [TOKENS]
@@ -63,13 +57,17 @@ measure_relations() {
         SELECT review_relations(string_to_array(NULLIF(:'names', ''), ','), :'options', NULLIF(:'tokens', ''))"
 }
 
-bench_relations() {
+load_relations() {
     relations=${2:-}
     fresh_database
     load "$1/documents" 'doc_id text, body text'
     load "$1/mentions" 'doc_id text, start_char integer, end_char integer, entity text, entity_type text'
     load "$1/truth" 'head text, relation text, tail text'
     load "$1/relations" 'relation text, label text, head_type text, tail_type text, description text, aliases text'
+}
+
+bench_relations() {
+    load_relations "$@"
     measure_relations '{}'
 }
 
@@ -86,24 +84,17 @@ bench_ablation() {
     for name in lemmas pos dependencies; do measure_relations "{\"without\": \"$name\"}" tokens; done
 }
 
-bench_scale() {
-    local start="cal_start('s', 'large_documents', 'clue1 clue2')" answers=large_answers
-    local sizes=(-v documents=1000000 -v pairs=0)
-    if [ "$1" = pairs ]; then
-        start="trr_start('s', 'linked_documents', 'linked_mentions', 'born', '{clue1,clue2}', 'P', 'L')" answers=linked_answers
-        sizes=(-v documents=0 -v pairs=5000000)
-    fi
-    fresh_database
-    sql "${sizes[@]}" -f "$top/bench/review_scale.sql"
-    sql -c "SELECT format('%s items, start %s s', items, round(seconds)) FROM kgpredict.$start" \
-        -c "SELECT 'first 40 rounds of 10: ' || time_rounds('s', '$answers', 40, 10)" \
-        -c "SELECT 'then 10 rounds of 1000: ' || time_rounds('s', '$answers', 10, 1000)" \
-        -c "SELECT substring(pg_read_file('/proc/self/status') FROM 'VmHWM:[^\\n]*')"
-    sql -c "SELECT 'first round on a new connection: ' || time_rounds('s', '$answers', 1, 10)"
+bench_head_start() {
+    local share
+    load_relations "$@"
+    sql -f "$top/bench/head_start.sql"
+    for share in 0.1 0.5 NULL; do
+        sql -v names="$relations" <<<"SELECT measure_head_start(string_to_array(NULLIF(:'names', ''), ','), $share, '{2,3}')"
+    done
 }
 
 if [ $# -lt 2 ] || [ "$(type -t "bench_$1")" != function ]; then
-    sed -n '2,7s/^# //p' "$0" >&2
+    sed -n '2,6s/^# //p' "$0" >&2
     exit 2
 fi
 pushd "$top" >/dev/null

@@ -1,30 +1,30 @@
--- The measurements of bench/review.sh. Each function starts a session, plays the reviewer and drops the session.
+-- The measurements of bench/review.sh. Most of these functions start a session, play the reviewer and drop the session.
 SET check_function_bodies = off; -- the tables come later
 
-CREATE FUNCTION seconds_since(start timestamptz) RETURNS numeric RETURN extract(epoch FROM clock_timestamp() - start);
-
--- Through cal_next and cal_judge_many up to 95% recall. n is the batch, or NULL for the strategy's own.
-CREATE FUNCTION review_topic(name text, options jsonb, n integer) RETURNS text LANGUAGE plpgsql AS $$
+-- Through cal_next and cal_judge_many up to 95% recall, and returns the judgements that it took. n is the batch, or NULL
+-- for the strategy's own.
+CREATE FUNCTION play_topic(session text, name text, n integer) RETURNS integer LANGUAGE plpgsql AS $$
 DECLARE
     answers jsonb := (SELECT jsonb_object_agg(doc_id, true) FROM qrels WHERE topic = name);
     needed integer := (SELECT ceil(0.95 * count(*)) FROM qrels WHERE topic = name);
-    started timestamptz := clock_timestamp();
-    start_seconds numeric; seconds numeric; items text[]; verdicts boolean[];
-    hits integer := 0; rounds integer := 0; judgements integer;
+    items text[]; verdicts boolean[]; so_far boolean[] := '{}';
+BEGIN
+    WHILE cardinality(array_positions(so_far, true)) < needed LOOP
+        SELECT array_agg(item), array_agg(answers ? item) INTO items, verdicts FROM kgpredict.cal_next(session, n);
+        PERFORM kgpredict.cal_judge_many(session, items, verdicts);
+        so_far := so_far || verdicts;
+    END LOOP;
+    RETURN (array_positions(so_far, true))[needed];
+END $$;
+
+CREATE FUNCTION review_topic(name text, options jsonb) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    judgements integer;
 BEGIN
     PERFORM kgpredict.cal_start('s', 'documents', query, options) FROM topics WHERE topic = name;
-    start_seconds := seconds_since(started);
-    WHILE hits < needed LOOP
-        SELECT array_agg(item), array_agg(answers ? item) INTO items, verdicts FROM kgpredict.cal_next('s', n);
-        PERFORM kgpredict.cal_judge_many('s', items, verdicts);
-        hits := hits + cardinality(array_positions(verdicts, true));
-        rounds := rounds + 1;
-    END LOOP;
-    seconds := seconds_since(started);
-    SELECT min(c.judged) INTO judgements FROM kgp.cal_gain_curve c WHERE c.found = needed;
+    judgements := play_topic('s', name, NULL);
     PERFORM kgpredict.drop_session('s', force => true);
-    RETURN format('%s | kgpredict %s | %s to 95%% | start %s s | round %s ms | whole %s s', name, options, judgements,
-                  round(start_seconds, 3), round(1000 * (seconds - start_seconds) / rounds, 2), round(seconds, 2));
+    RETURN format('%s | kgpredict %s | %s to 95%%', name, options, judgements);
 END $$;
 
 -- Where each stopping rule would end the review, and at what recall.
@@ -71,12 +71,16 @@ BEGIN
     PERFORM kgpredict.drop_session('s');
 END $$;
 
--- Means over relations: without names, the six commonest.
+-- Without names, the six commonest.
+CREATE FUNCTION chosen_relations(names text[]) RETURNS text[] LANGUAGE sql AS $$
+    SELECT coalesce(names, ARRAY(SELECT relation FROM truth GROUP BY 1 ORDER BY count(*) DESC LIMIT 6))
+$$;
+
+-- Means over relations.
 CREATE FUNCTION review_relations(names text[], options jsonb, tokens text) RETURNS SETOF text LANGUAGE sql AS $$
     SELECT format('%s%s | %s | recall %s | passages %s%%, of all types %s%% | documents %s%%', options, ' with ' || tokens,
                   effort, round(avg(recall), 3), round(100 * avg(passages), 1), round(100 * avg(all_passages), 2),
                   round(100 * avg(documents)))
-    FROM unnest(coalesce(names, ARRAY(SELECT relation FROM truth GROUP BY 1 ORDER BY count(*) DESC LIMIT 6))) name,
-         review_relation(name, options, tokens)
+    FROM unnest(chosen_relations(names)) name, review_relation(name, options, tokens)
     GROUP BY effort ORDER BY effort
 $$;

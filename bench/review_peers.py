@@ -1,13 +1,12 @@
-"""The two published review recipes on scikit-learn, for bench/review.sh.
+"""The two published review recipes on scikit-learn, for the benchmarks.
 
-Takes the folders of reviews, and prints for each topic and recipe the judgements to 95% recall and the times.
+Takes the folders of reviews, and prints for each topic and recipe the judgements to 95% recall.
 """
 
 import argparse
 import lzma
 import math
 import re
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,13 +55,13 @@ def read_table(path: Path) -> list[list[str]]:
         return [[re.sub(r"\\.", " ", field) for field in line.rstrip("\n").split("\t")] for line in lines]
 
 
-def review(recipe: Recipe, rows: Any, relevant: Any, seed: int) -> tuple[int, int]:
-    """The last row is the query. Returns the judgements to 95% recall, and the rounds."""
+def review(recipe: Recipe, rows: Any, relevant: Any, seed: int) -> int:
+    """The last row is the query. Returns the judgements to 95% recall."""
     random = np.random.default_rng(seed)
     count, needed = len(relevant), math.ceil(0.95 * relevant.sum())
     judged: list[int] = []
     unread = np.arange(count)
-    size, rounds = 1, 0
+    size = 1
     while relevant[judged].sum() < needed:
         # A fit needs both classes.
         wanted = recipe.random_negatives or int(relevant[judged].all())
@@ -72,8 +71,8 @@ def review(recipe: Recipe, rows: Any, relevant: Any, seed: int) -> tuple[int, in
         best = np.argsort(-model.decision_function(rows)[unread])[:size]
         judged.extend(unread[best])
         unread = np.delete(unread, best)
-        size, rounds = recipe.next_batch(size), rounds + 1
-    return int(np.flatnonzero(relevant[judged])[needed - 1]) + 1, rounds
+        size = recipe.next_batch(size)
+    return int(np.flatnonzero(relevant[judged])[needed - 1]) + 1
 
 
 def main() -> None:
@@ -87,15 +86,8 @@ def main() -> None:
             wanted = {doc_id for name, doc_id in answers if name == topic}
             relevant = np.array([doc_id in wanted for doc_id, _ in documents])
             for name, recipe in RECIPES.items():
-                started = time.perf_counter()
                 rows = recipe.vectorizer().fit_transform([body for _, body in documents] + [query])
-                ready = time.perf_counter()
-                judgements, rounds = review(recipe, rows, relevant, arguments.seed)
-                ended = time.perf_counter()
-                print(
-                    f"{topic} | scikit-learn {name} | {judgements} to 95% | start {ready - started:.3f} s"
-                    f" | round {1000 * (ended - ready) / rounds:.2f} ms | whole {ended - started:.2f} s"
-                )
+                print(f"{topic} | scikit-learn {name} | {review(recipe, rows, relevant, arguments.seed)} to 95%")
 
 
 if __name__ == "__main__":
