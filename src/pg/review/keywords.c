@@ -6,6 +6,7 @@
 
 #include "core/recall/discovery.h"
 #include "pg/base/host.h"
+#include "pg/base/source.h"
 #include "pg/base/stemmer.h"
 #include "pg/review/keywords.h"
 #include "pg/review/log.h"
@@ -97,15 +98,6 @@ static void update(const KgpKeywords *keywords, const KgpKeyword *keyword)
                                    kgp_bool_value(keyword->removed), kgp_int_value(keyword->judged_before)));
 }
 
-static KgpText trimmed(KgpText text)
-{
-    while (text.length > 0 && (unsigned char)text.bytes[text.length - 1] <= ' ')
-        text.length--;
-    while (text.length > 0 && (unsigned char)text.bytes[0] <= ' ')
-        text = (KgpText){text.bytes + 1, text.length - 1};
-    return text;
-}
-
 /* Without NULL and blank elements, which lists made by splitting a string often have. */
 static KgpStrings given_keywords(KgpKeywords *keywords, KgpValue array)
 {
@@ -114,7 +106,7 @@ static KgpStrings given_keywords(KgpKeywords *keywords, KgpValue array)
         refuse_more();
     KgpStrings given = {keywords->pool};
     for (int i = 0; i < elements.count; i++) {
-        KgpText text = trimmed(kgp_value_text(elements.items[i]));
+        KgpText text = kgp_trimmed(kgp_value_text(elements.items[i]));
         if (text.length == 0)
             continue;
         kgp_check_key(text, "keyword");

@@ -12,6 +12,7 @@
 #include "utils/uuid.h"
 
 #include "core/recall/pairs.h"
+#include "pg/base/elements.h"
 #include "pg/base/options.h"
 #include "pg/base/query.h"
 #include "pg/base/workspace.h"
@@ -60,9 +61,6 @@ uint64 kgp_session_execute(const KgpSession *session, const char *sql, KgpValues
 /* Switches off one of the planner's methods. A table that has just been filled has no statistics to go by. */
 void kgp_query_without(const char *method, KgpQuery query, KgpRowReader reader, void *context);
 
-/* The elements of an array, which may be NULL itself. */
-KgpValues kgp_array_elements(KgpValue array);
-KgpValue kgp_text_array(const KgpValue *elements, int count);
 KgpValue kgp_current_reviewer(void); /* the current role's name */
 /* A name, or the current role's for NULL. */
 KgpValue kgp_reviewer_argument(FunctionCallInfo fcinfo, int number);
