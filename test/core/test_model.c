@@ -4,6 +4,7 @@
 #include "core/embed/place.h"
 #include "core/embed/starspace.h"
 #include "core/embed/transe.h"
+#include "core/model/update.h"
 #include "world.h"
 
 static double link_rank(KgpPool *pool, const KgpModel *model)
@@ -88,4 +89,31 @@ TEST(training_can_be_cancelled_or_run_out_of_memory_anywhere)
     model->has_predictor = true;
     memory_limit = kgp_pool_bytes(pool) + 500000;
     CHECK(outcome_of(world_train, model) == KGP_OVER_BUDGET);
+}
+
+/* Placed by their facts alone, new entities lie in the middle of their kind and come first for every query of it. */
+TEST(new_entities_do_not_crowd_out_the_known_ones)
+{
+    enum { GROUPS = 40, KNOWN = 400, LATE = 80 };
+    for (int complex = 0; complex < 2; complex++) {
+        KgpModel *model = world_model(pool, random, &kgp_graph_method, 0);
+        KgpInputs late = kgp_inputs(pool), none = kgp_inputs(pool);
+        for (uint32_t i = 0; i < KNOWN + LATE; i++)
+            for (int link = 0; link < 3; link++)
+                kgp_inputs_add_triple(i < KNOWN ? &model->inputs : &late, world_key(pool, "item", i), kgp_text("in"),
+                                      world_key(pool, "group", kgp_random_below(random, GROUPS)));
+        model->settings.graph = complex ? kgp_complex_defaults() : model->settings.graph;
+        kgp_model_prepare(model, NO_STEMMER);
+        kgp_model_train(model);
+        KgpTriples known = {
+            kgp_duplicate(pool, model->inputs.triples.items, model->inputs.triples.count, sizeof(KgpTriple)),
+            model->inputs.triples.count};
+        const double before =
+            kgp_evaluate_links(pool, &model->space, &known, &model->graph, 1, (KgpStage){0, 1}).reciprocal_rank;
+        KgpUpdate update = kgp_model_update(pool, model, &(KgpNews){&late, &none}, NO_STEMMER, 2);
+        CHECK(kgp_evaluate_links(pool, &model->space, &known, &model->graph, 1, (KgpStage){0, 1}).reciprocal_rank >
+              0.9 * before);
+        CHECK(kgp_evaluate_links(pool, &model->space, &update.change.flips, &model->graph, 1, (KgpStage){0, 1})
+                  .reciprocal_rank > 0.6 * before);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include "core/embed/transe.h"
 
-static KgpText key(KgpPool *pool, const char *kind, uint32_t number)
+KgpText world_key(KgpPool *pool, const char *kind, uint32_t number)
 {
     char *text = KGP_NEW(pool, char, 32);
     snprintf(text, 32, "%s%u", kind, number);
@@ -15,9 +15,9 @@ KgpText world_text(KgpPool *pool, KgpRandom *random, uint32_t item)
 {
     KgpBytes text = {0};
     for (int i = 0; i < 12; i++) {
-        KgpText word = i == 11 ? key(pool, "maker", item % 7)
-                       : i % 2 ? key(pool, "filler", kgp_random_below(random, 300))
-                               : key(pool, "word", item % WORLD_GROUPS * 10 + kgp_random_below(random, 5));
+        KgpText word = i == 11 ? world_key(pool, "maker", item % 7)
+                       : i % 2 ? world_key(pool, "filler", kgp_random_below(random, 300))
+                               : world_key(pool, "word", item % WORLD_GROUPS * 10 + kgp_random_below(random, 5));
         kgp_append(pool, &text, word.bytes, word.length);
         kgp_append(pool, &text, i == 5 ? ". " : "  ", 2);
     }
@@ -31,9 +31,9 @@ KgpModel *world_model(KgpPool *pool, KgpRandom *random, const KgpMethod *method,
         20, 20, kgp_random_bits(random), 2, kgp_transe_defaults(KGP_SOFTMAX, KGP_L2), kgp_par2vec_defaults()};
     *model = (KgpModel){pool, method, settings, kgp_inputs(pool)};
     for (uint32_t i = 0; i < items; i++) {
-        KgpText item = key(pool, "item", i);
-        kgp_inputs_add_triple(&model->inputs, item, kgp_text("group"), key(pool, "group", i % WORLD_GROUPS));
-        kgp_inputs_add_triple(&model->inputs, key(pool, "maker", i % 7), kgp_text("made"), item);
+        KgpText item = world_key(pool, "item", i);
+        kgp_inputs_add_triple(&model->inputs, item, kgp_text("group"), world_key(pool, "group", i % WORLD_GROUPS));
+        kgp_inputs_add_triple(&model->inputs, world_key(pool, "maker", i % 7), kgp_text("made"), item);
         kgp_inputs_add_document(&model->inputs, item, world_text(pool, random, i), item);
     }
     return model;
@@ -47,7 +47,7 @@ void world_train(void *model)
 
 uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number)
 {
-    return kgp_dictionary_find(&model->inputs.entities, key(model->pool, kind, number));
+    return kgp_dictionary_find(&model->inputs.entities, world_key(model->pool, kind, number));
 }
 
 KgpCase world_predict(KgpPool *pool, const KgpModel *model, KgpText text, size_t k, KgpRoleFilter filter)

@@ -13,6 +13,7 @@
  */
 KgpModel *world_model(KgpPool *pool, KgpRandom *random, const KgpMethod *method, uint32_t items);
 void world_train(void *model);
+KgpText world_key(KgpPool *pool, const char *kind, uint32_t number);
 KgpText world_text(KgpPool *pool, KgpRandom *random, uint32_t item);
 uint32_t world_entity(const KgpModel *model, const char *kind, uint32_t number);
 /* With the text's first word as the label. */

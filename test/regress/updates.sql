@@ -6,7 +6,7 @@ SET search_path = kgpredict, public;
 \pset null NULL
 \set SHOW_CONTEXT never
 
-SELECT t.model FROM unnest('{auto,kade,transe}'::text[]) m,
+SELECT t.model FROM unnest('{auto,kade,starspace,transe,complex}'::text[]) m,
      train('films.' || m, 'films.triples', 'films.documents', 'films.labels', m, '{"threads": 1}') t;
 CREATE TABLE films.new_triples (head, relation, tail) AS
 VALUES ('gull', 'based in', 'Chile'), ('sunrise', 'studio', 'gull'), ('sunrise', 'genre', 'western'),
@@ -19,7 +19,7 @@ CREATE TABLE films.new_labels (entity, label) AS
 VALUES ('sunrise', 'Sunrise'), ('gull', 'Gull Rock'), ('Chile', 'Republic of Chile'), ('film1', 'Other Name');
 CREATE TEMP VIEW updating AS
 SELECT u.model, changed, added_entities, added_relations, added_triples, removed_triples, added_documents, added_labels, added_words
-FROM unnest('{auto,kade,transe}'::text[]) m,
+FROM unnest('{auto,kade,starspace,transe,complex}'::text[]) m,
      update_model('films.' || m, 'films.new_triples', 'films.new_documents', 'films.new_labels',
                   $$SELECT 'film2' AS head, 'genre' AS relation, 'comedy' AS tail UNION SELECT 'no', 'such', 'triple'$$) u;
 
@@ -41,7 +41,7 @@ RESET ROLE;
 -- Only what is new counts, and only that is written. The same update again changes nothing.
 SELECT is_novel FROM classify_novelty('films.auto', (SELECT body FROM films.new_documents WHERE doc_id = 'a'));
 TABLE updating;
-SELECT count(*) AS rows, sum(length(bytes)) < 20000 AS small FROM films.array_store WHERE revision > 0;
+SELECT max(bytes) < 20000 AS small FROM (SELECT sum(length(bytes)) AS bytes FROM films.array_store WHERE revision > 0 GROUP BY part) p;
 SELECT DISTINCT entity FROM films.entity_store WHERE revision > 0 ORDER BY 1;
 SELECT string_agg(version, '' ORDER BY model) AS versions FROM films.models \gset
 TABLE updating;
@@ -54,10 +54,14 @@ SELECT model, entities, relations, triples, documents, updates, added_entities, 
 SELECT revision, added_triples, updated_by = current_user AS by_me FROM films.model_updates WHERE model = 'auto';
 
 -- It takes effect at once.
-SELECT is_novel, best_match FROM classify_novelty('films.auto', (SELECT body FROM films.new_documents WHERE doc_id = 'a'));
+SELECT m, is_novel, best_match, (SELECT count(*) FROM predict_triples('films.' || m, body, 3)) AS predicted
+FROM unnest('{auto,kade,starspace}'::text[]) m, films.new_documents, classify_novelty('films.' || m, body) WHERE doc_id = 'a';
+SELECT m, (SELECT count(*) FROM feedback_start('films.' || m, 'films.' || m, 'noon', 'Noon is a western with a quokka.')) AS started
+FROM unnest('{auto,kade}'::text[]) m;
+SELECT m, count(*) > 0 AS offered FROM unnest('{auto,kade}'::text[]) m, feedback_next('films.' || m) GROUP BY 1 ORDER BY 1;
 SELECT other, label, evidence ~ 'named in the text' AS named
 FROM predict_triples('films.auto', 'Noon is a comedy made by Gull Rock. It tells of a hero.', 1, relation => 'studio', direction => 'out');
-SELECT m, entity FROM unnest('{auto,kade}'::text[]) m, similar_entities('films.' || m, 'quokkas and zeppelins', 1);
+SELECT m, entity FROM unnest('{auto,kade,starspace}'::text[]) m, similar_entities('films.' || m, 'quokkas and zeppelins', 1);
 SELECT count(*) FROM predict_triples('films.auto', 'A western with a zeppelin.', 3, relation => 'sequel of');
 SELECT model, triple_loss('films.' || model, 'sunrise', 'genre', 'western') < triple_loss('films.' || model, 'sunrise', 'genre', 'musical') AS placed,
        triple_loss('films.' || model, 'sunrise', 'sequel of', 'film7') < triple_loss('films.' || model, 'sunrise', 'sequel of', 'Kenya') AS relation_placed

@@ -2,7 +2,7 @@
  * A new entity lies where its facts put it, and a new relation where its triples do. Each may depend on another that is
  * new, so they are placed in rounds, outward from what has a vector. An entity that no round reaches starts from its
  * text, or else at random, as it would in training. Each round reads only what earlier ones wrote, so threads do not
- * change the result.
+ * change the result. Last, the new entities settle among the known ones (settling.h).
  *
  * A known entity moves by as much as the place of its facts has moved. That keeps what training found beyond them.
  */
@@ -10,6 +10,7 @@
 
 #include "core/base/parallel.h"
 #include "core/embed/place.h"
+#include "core/model/settling.h"
 #include "core/numeric/kernels.h"
 
 #define ROUNDS 8
@@ -30,6 +31,7 @@ typedef struct Placing {
     KgpMatrix results;
     uint32_t *fact_counts;
     bool moves;
+    const KgpSettling *settling; /* if set, the step starts from the vectors that they have */
 } Placing;
 
 static void add_facts(KgpPool *pool, const Placing *placing, const KgpGraph *graph, const KgpGraph *but,
@@ -75,6 +77,19 @@ static void move_entity(KgpPool *pool, const Placing *placing, uint32_t entity, 
     kgp_set_length(vector, stride, kgp_length(old, stride));
 }
 
+static void find_vector(KgpPool *pool, const Placing *placing, uint32_t entity, const KgpKeys *facts, float *vector)
+{
+    const KgpSpace *space = &placing->model->space;
+    if (placing->settling) {
+        memcpy(vector, kgp_row(&space->entities, entity), space->entities.stride * sizeof *vector);
+        kgp_settle(pool, placing->settling, entity, facts, vector);
+        return;
+    }
+    kgp_place_entity(pool, space, facts->items, facts->count, vector);
+    if (placing->moves)
+        move_entity(pool, placing, entity, vector);
+}
+
 static void place_some(void *argument, size_t task, int worker)
 {
     Placing *placing = argument;
@@ -83,9 +98,7 @@ static void place_some(void *argument, size_t task, int worker)
         KgpKeys facts = usable_facts(work, placing, placing->entities.items[i], false);
         placing->fact_counts[i] = (uint32_t)facts.count;
         if (facts.count)
-            kgp_place_entity(work, &placing->model->space, facts.items, facts.count, kgp_row(&placing->results, i));
-        if (facts.count && placing->moves)
-            move_entity(work, placing, placing->entities.items[i], kgp_row(&placing->results, i));
+            find_vector(work, placing, placing->entities.items[i], &facts, kgp_row(&placing->results, i));
         kgp_pool_destroy(work);
         kgp_poll();
     }
@@ -159,6 +172,9 @@ static void start_from_texts(Placing *placing, KgpIds entities)
 {
     const KgpUpdate *update = placing->update;
     KgpMatrix *vectors = &placing->model->space.entities;
+    /* Under an inner product, an entity without facts is kept short, so that it is nobody's best answer. */
+    const KgpSpace *space = &placing->model->space;
+    const float length = space->usual_norm * (space->metric == KGP_COMPLEX || space->metric == KGP_DOT ? 0.3F : 1);
     embed_documents(placing);
     for (size_t i = 0; i < update->documents.owners.count; i++) {
         uint32_t owner = update->documents.owners.items[i];
@@ -171,7 +187,7 @@ static void start_from_texts(Placing *placing, KgpIds entities)
         if (kgp_length(own.values, own.stride) == 0)
             kgp_matrix_randomize(&own, &random, 1);
         if (entities.items[i] >= update->change.before.entities)
-            kgp_set_length(own.values, own.stride, placing->model->space.usual_norm);
+            kgp_set_length(own.values, own.stride, length);
         placing->has_vector[entities.items[i]] = true;
     }
 }
@@ -259,14 +275,15 @@ KgpIds kgp_place_update(KgpPool *pool, KgpModel *model, KgpUpdate *update, int t
                        kgp_graph(pool, &update->change.flips, now.entities, now.relations),
                        KGP_NEW(pool, bool, now.entities),
                        memset(KGP_NEW(pool, bool, now.relations), true, before.relations)};
-    KgpIds left = find_unplaced(&placing), set = move_known_entities(&placing), unsure = {0};
+    const KgpIds unplaced = find_unplaced(&placing);
+    KgpIds left = unplaced, set = move_known_entities(&placing), unsure = {0};
     KGP_EXTEND(pool, set, left.items, left.count);
     for (int round = 0; round < ROUNDS; round++) {
         kgp_progress("placing", 0.3 + 0.5 * round / ROUNDS);
-        const size_t unplaced = left.count;
+        const size_t waiting = left.count;
         place_relations(&placing);
         left = place_entities(&placing, left, &unsure);
-        if (left.count == unplaced)
+        if (left.count == waiting)
             break;
     }
     if (left.count)
@@ -277,6 +294,8 @@ KgpIds kgp_place_update(KgpPool *pool, KgpModel *model, KgpUpdate *update, int t
         place_entities(&placing, unsure, NULL);
     }
     kgp_check_trained(&model->space.relations);
+    placing.settling = kgp_settling(pool, &model->space, &model->graph, &unplaced, before.entities, threads);
+    place_entities(&placing, unplaced, NULL);
     kgp_model_finish_space(model);
     place_words(&placing);
     embed_documents(&placing);
