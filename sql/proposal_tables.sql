@@ -55,9 +55,10 @@ SELECT model, doc_id, verdict, entity, label, probability, best_match, match_lab
 FROM @.verdict_store;
 COMMENT ON VIEW @.document_verdicts IS 'whether each document is new, describes a known entity, or has too little text';
 
+-- A judged triple shows as it was judged, whatever proposals a reviewer may add under its key.
 CREATE VIEW @.proposed_triples AS
-SELECT model, coalesce(p.head, j.head) AS head, coalesce(p.relation, j.relation) AS relation,
-       coalesce(p.tail, j.tail) AS tail, p.head_label, p.tail_label, p.probability, p.evidence, p.doc_id, p.rank,
+SELECT model, coalesce(j.head, p.head) AS head, coalesce(j.relation, p.relation) AS relation,
+       coalesce(j.tail, p.tail) AS tail, p.head_label, p.tail_label, p.probability, p.evidence, p.doc_id, p.rank,
        p.proposed_at, j.accepted, coalesce(j.reviewer, j.judged_by) AS reviewer, j.judged_by, j.judged_at
 FROM (SELECT DISTINCT ON (model, triple_key) * FROM @.proposal_store
       ORDER BY model, triple_key, probability DESC, doc_id) p
