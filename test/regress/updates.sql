@@ -108,6 +108,10 @@ SELECT judge_triple('films.auto', 'dusk', 'genre', 'musical', true), judge_tripl
 SELECT added_entities, added_triples, added_labels FROM update_model('films.auto', 'films.proposed_triples');
 SELECT label FROM films.entity_embeddings WHERE entity = 'dusk';
 
+-- A new key that looks like a slip gets a warning.
+SELECT added_entities FROM update_model('films.kade', $$SELECT 'film1 ' AS head, 'genre' AS relation, 'comedy' AS tail$$,
+                                        $$SELECT 'FILM2' AS entity, 'A text.' AS body$$);
+
 -- Islands, chains and an emptied graph.
 SELECT added_entities, added_relations FROM update_model('films.transe', $$SELECT 'link' || i AS head, 'next' AS relation, 'link' || i + 1 AS tail
                                                                            FROM generate_series(1, 50) i UNION SELECT 'loop', 'self', 'loop'$$);

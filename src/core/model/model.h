@@ -21,6 +21,7 @@ typedef enum KgpSection {
     KGP_COMPLETER = 64,    /* completer, and without a predictor its rules; needs the graph and any predictor */
     KGP_CORPUS = 128,      /* inputs.corpus and its owners; needs the text. A predictor has them in its own section */
     KGP_CLASSIFIERS = 256, /* classifiers, lessons */
+    KGP_SECTIONS_END = 512
 } KgpSection;
 
 /* What is in force after users' examples. It is stored apart, since it changes without the rest. */
@@ -76,8 +77,9 @@ const float *kgp_model_embed(KgpPool *pool, const KgpModel *model,
                              KgpSparseRow tokens); /* NULL with nothing to go on */
 bool kgp_model_embed_into(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *zeroed_vector);
 
-/* For loading and updating. */
-void kgp_model_grow_space(KgpModel *model); /* gives each key a row; new ones are zero */
+/* For training, loading and updating. */
+void kgp_model_index_graph(KgpModel *model); /* and starts the knowledge, which points to it */
+void kgp_model_grow_space(KgpModel *model);  /* gives each key a row; new ones are zero */
 void kgp_model_finish_space(KgpModel *model);
 void kgp_model_add_late_words(KgpModel *model, uint32_t count);
 

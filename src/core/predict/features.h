@@ -18,7 +18,6 @@ float kgp_first_features(const KgpClues *clues, uint64_t key, float *features);
 void kgp_second_features(const KgpClues *clues, uint64_t key, float first_logit, float *features);
 
 /* The graph's counts for a fact, given the share of similar entities that have it. Returns where they end. */
-#define KGP_GRAPH_FEATURES 9
 float *kgp_graph_features(const KgpClues *clues, uint32_t role, uint32_t other, float broad_vote, float *to);
 
 #endif

@@ -57,14 +57,13 @@ KGP_FUNCTION(kgp_feedback_choose)
         return kgp_result_empty(fcinfo);
 
     const KgpPredictions triples = kgp_answer_feedback(&session, role, false);
-    const bool outward = kgp_role_direction(role) == KGP_OUT;
     KgpResult result = kgp_result_begin(fcinfo);
     for (size_t i = 0; i < triples.count; i++) {
         const KgpPredicted fact = triples.items[i];
         const KgpValue other = kgp_entity_value(model, fact.other);
         kgp_result_add(&result, KGP_VALUES(kgp_int_value((int64)i + 1), KGP_FACT_VALUES(model, role, fact.other),
                                            kgp_real_value(fact.probability), kgp_text_value(fact.evidence),
-                                           outward ? session.entity : other, outward ? other : session.entity));
+                                           KGP_END_VALUES(role, session.entity, other)));
     }
     return kgp_result_end(&result);
 }

@@ -38,6 +38,10 @@ KgpValue kgp_direction_value(uint32_t role);
         kgp_real_array_value((of)->quantiles, KGP_QUANTILES), kgp_real_value((of)->entropy),                          \
         kgp_real_value((of)->skew)
 
+/* The columns head and tail, or their labels, from the values for the entity and for the other end of its fact. */
+#define KGP_END_VALUES(role, own, other) \
+    kgp_role_direction(role) == KGP_OUT ? (own) : (other), kgp_role_direction(role) == KGP_OUT ? (other) : (own)
+
 /* The columns probability, best_match, similarity and match_label. */
 #define KGP_VERDICT_VALUES(model, verdict)                                           \
     kgp_real_value((verdict).probability), kgp_entity_value(model, (verdict).match), \

@@ -23,8 +23,9 @@
 #include "pg/model/rows.h"
 #include "pg/model/settings.h"
 
-#define SECTIONS 9          /* bits of KgpSection */
 #define ROWS_PER_LOOKUP 100 /* loading so many takes as long as looking up one triple */
+
+enum { SECTIONS = __builtin_ctz(KGP_SECTIONS_END) };
 
 typedef struct KgpLoaded {
     KgpCached *cached;

@@ -67,12 +67,11 @@ KGP_FUNCTION(kgp_complete_entity)
     KgpResult result = kgp_result_begin(fcinfo);
     for (size_t i = 0; i < item.facts.count; i++) {
         KgpPredicted fact = item.facts.items[i];
-        const bool outward = kgp_role_direction(fact.role) == KGP_OUT;
         kgp_result_add(&result,
                        KGP_VALUES(kgp_int_value((int64)i + 1), KGP_FACT_VALUES(open.model, fact.role, fact.other),
                                   kgp_real_value(fact.probability), kgp_text_value(fact.evidence),
-                                  kgp_entity_value(open.model, outward ? item.subject : fact.other),
-                                  kgp_entity_value(open.model, outward ? fact.other : item.subject)));
+                                  KGP_END_VALUES(fact.role, kgp_entity_value(open.model, item.subject),
+                                                 kgp_entity_value(open.model, fact.other))));
     }
     return kgp_result_end(&result);
 }

@@ -18,12 +18,13 @@ void kgp_add_proposals(KgpInserter *rows, const KgpModel *model, KgpProposer pro
 {
     for (size_t i = 0; i < facts.count; i++) {
         const KgpPredicted fact = facts.items[i];
-        const KgpValue keys[] = {kgp_text_value(proposer.entity), kgp_entity_value(model, fact.other)};
-        const KgpValue labels[] = {kgp_optional_text_value(proposer.label), kgp_label_value(model, fact.other)};
-        const int head = kgp_role_direction(fact.role) == KGP_IN;
+        const KgpValue keys[] = {
+            KGP_END_VALUES(fact.role, kgp_text_value(proposer.entity), kgp_entity_value(model, fact.other))};
         kgp_insert(rows,
-                   KGP_VALUES(kgp_text_value(proposer.doc_id), keys[head], kgp_relation_value(model, fact.role),
-                              keys[!head], labels[head], labels[!head], kgp_int_value((int64)i + 1),
-                              kgp_real_value(fact.probability * proposer.confidence), kgp_text_value(fact.evidence)));
+                   KGP_VALUES(kgp_text_value(proposer.doc_id), keys[0], kgp_relation_value(model, fact.role), keys[1],
+                              KGP_END_VALUES(fact.role, kgp_optional_text_value(proposer.label),
+                                             kgp_label_value(model, fact.other)),
+                              kgp_int_value((int64)i + 1), kgp_real_value(fact.probability * proposer.confidence),
+                              kgp_text_value(fact.evidence)));
     }
 }

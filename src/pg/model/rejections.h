@@ -5,7 +5,6 @@
 #include "pg/model/load.h"
 
 typedef struct KgpRejections {
-    const KgpModel *model;
     KgpDictionary entities; /* known or new */
     KGP_LIST(KgpNumbering) facts;
 } KgpRejections;

@@ -1,68 +1,11 @@
 #include "pg/base/server.h"
 
 #include "core/numeric/kernels.h"
-#include "pg/base/cache.h"
 #include "pg/base/host.h"
 #include "pg/base/query.h"
 #include "pg/model/arguments.h"
 #include "pg/model/store.h"
 #include "pg/vector/vector.h"
-
-#define CHUNK_BYTES ((size_t)256 << 10) /* loading copies each twice, and the second time from the cache */
-
-static void save_array(void *argument, const char *name, KgpText bytes)
-{
-    const KgpPartStore *store = argument;
-    for (size_t at = 0; at < bytes.length; at += CHUNK_BYTES) {
-        KgpValue chunk = kgp_bytea_value(bytes.bytes + at, Min(CHUNK_BYTES, bytes.length - at));
-        kgp_execute(store->workspace, "INSERT INTO @.array_store VALUES ($1, $2, $3, $4, $5)",
-                    KGP_VALUES(store->parts, kgp_int_value(store->revision), kgp_cstring_value(name),
-                               kgp_int_value((int64)(at / CHUNK_BYTES)), chunk));
-        pfree(DatumGetPointer(chunk.datum));
-    }
-}
-
-typedef struct Loading {
-    KgpPool *pool;
-    KgpBytes bytes;
-    int32 revision, chunks; /* of the last row */
-} Loading;
-
-static void load_chunk(void *argument, const KgpValue *row)
-{
-    Loading *loading = argument;
-    if (DatumGetInt32(row[3].datum) != loading->revision)
-        *loading = (Loading){loading->pool, loading->bytes, DatumGetInt32(row[3].datum)};
-    kgp_require(DatumGetInt32(row[0].datum) == loading->chunks++, "arrays");
-    KGP_RESERVE(loading->pool, loading->bytes, (size_t)DatumGetInt64(row[1].datum) + 1);
-    KgpText chunk = kgp_value_bytes(row[2]);
-    kgp_append(loading->pool, &loading->bytes, chunk.bytes, chunk.length);
-}
-
-static KgpBytes load_array(void *argument, const char *name, KgpPool *pool)
-{
-    const KgpPartStore *store = argument;
-    Loading loading = {pool};
-    kgp_query((KgpQuery){store->workspace,
-                         "SELECT chunk, sum(octet_length(bytes)) OVER (), bytes, revision FROM @.array_store "
-                         "WHERE part = ANY ($1) AND name = $2 AND revision > $3 AND revision <= $4 "
-                         "ORDER BY revision, chunk",
-                         KGP_VALUES(store->parts, kgp_cstring_value(name), kgp_int_value(store->after),
-                                    kgp_int_value(store->revision)),
-                         "ilyi"},
-              load_chunk, &loading);
-    return loading.bytes;
-}
-
-KgpArchive kgp_saving_archive(KgpPartStore *store)
-{
-    return (KgpArchive){.save = save_array, .store = store};
-}
-
-KgpArchive kgp_loading_archive(KgpPartStore *store, KgpPool *pool)
-{
-    return (KgpArchive){.pool = pool, .load = load_array, .store = store};
-}
 
 static KgpValue row_value(const KgpMatrix *matrix, uint32_t row)
 {
@@ -234,36 +177,4 @@ void kgp_store_update(KgpName name, const KgpDraft *draft, KgpUpdate *update, Kg
                 " relations = relations + $5, triples = triples + $6 - $7, documents = documents + $8 WHERE name = $1",
                 KGP_VALUES(kgp_cstring_value(name.name), version, kgp_int_value(draft->revision),
                            KGP_UPDATE_VALUES(model, update), kgp_real_value(kgp_seconds() - started)));
-}
-
-bool kgp_lock_model(KgpName name)
-{
-    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_MODEL_TABLE));
-    /* Above READ COMMITTED, the row lock fails at once if the model changed after the snapshot. */
-    return kgp_execute(name.workspace, "SELECT FROM @.model_store WHERE name = $1 FOR UPDATE",
-                       KGP_VALUES(kgp_cstring_value(name.name))) > 0;
-}
-
-void kgp_hold_parts(KgpName name)
-{
-    if (OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE)))
-        kgp_execute(name.workspace,
-                    "SELECT FROM @.part_store p JOIN @.model_store m ON p.part = ANY (m.parts) WHERE m.name = $1 FOR "
-                    "KEY SHARE OF p",
-                    KGP_VALUES(kgp_cstring_value(name.name)));
-}
-
-void kgp_claim_model(KgpName name, bool replace)
-{
-    kgp_workspace_ensure(name.workspace);
-    if (kgp_lock_model(name) && !replace)
-        ereport(ERROR, errcode(ERRCODE_DUPLICATE_OBJECT), errmsg("model \"%s\" already exists", kgp_full_name(name)),
-                errhint("Pass replace => true, or choose another name."));
-}
-
-void kgp_delete_model(KgpName name)
-{
-    kgp_execute(name.workspace, "SELECT kgpredict._delete_model($1, $2)",
-                KGP_VALUES(kgp_cstring_value(name.workspace), kgp_cstring_value(name.name)));
-    kgp_cache_forget(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE), name.name);
 }

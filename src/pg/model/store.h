@@ -7,23 +7,13 @@
 #define KGP_STORE_H
 
 #include "core/model/update.h"
+#include "pg/model/arrays.h"
 #include "pg/model/load.h"
 
 /* A model's name is locked apart for each of these, so that training holds up neither proposing nor judging. */
 #define KGP_MODEL_TABLE "model_store"
 #define KGP_PROPOSAL_TABLE "proposal_store"
 #define KGP_JUDGEMENT_TABLE "triple_judgement_store"
-
-/* Where one part of a model goes, or all its parts come from. */
-typedef struct KgpPartStore {
-    const char *workspace;
-    KgpValue parts; /* a uuid for saving, an array of them for loading */
-    int32 revision; /* the one to save, or the last to load */
-    int32 after;    /* loading starts after this one */
-} KgpPartStore;
-
-KgpArchive kgp_saving_archive(KgpPartStore *store);
-KgpArchive kgp_loading_archive(KgpPartStore *store, KgpPool *pool);
 
 /* Locks the name, and says whether the latest committed state has such a model. The workspace exists. */
 bool kgp_lock_model(KgpName name);

@@ -91,11 +91,11 @@ static void find_padded(Findings *findings, const KgpDictionary *keys, const boo
     }
 }
 
-static void check_triples(const KgpInputs *inputs, const bool *in_graph)
+static void check_triples(const KgpInputs *inputs, const bool *in_graph, const bool *relations)
 {
     Findings padded = {0};
     find_padded(&padded, &inputs->entities, in_graph);
-    find_padded(&padded, &inputs->relations, NULL);
+    find_padded(&padded, &inputs->relations, relations);
     if (padded.count)
         ereport(
             WARNING, errmsg("source \"triples\" has keys that start or end with a space or an invisible character"),
@@ -125,6 +125,23 @@ static uint32_t *find_counterparts(KgpPool *pool, const KgpDictionary *entities,
     return result;
 }
 
+static bool warn_of_near_misses(KgpPool *pool, const KgpDictionary *entities, const bool *in_graph, const char *source,
+                                KgpIds strays)
+{
+    const uint32_t *counterparts = find_counterparts(pool, entities, in_graph, strays);
+    Findings near = {0};
+    for (size_t i = 0; i < strays.count; i++)
+        if (counterparts[i] != KGP_NONE)
+            note(&near, kgp_dictionary_key(entities, strays.items[i]), kgp_dictionary_key(entities, counterparts[i]));
+    if (near.count)
+        ereport(WARNING,
+                errmsg("source \"%s\" has keys that differ from the graph's only in spaces or letter case", source),
+                errdetail("Such keys: %u, as in %s.", near.count, near.examples.data),
+                errhint("Keys are compared exactly, so these became entities without triples. "
+                        "Make them agree, as with lower(trim(entity)), and train again."));
+    return near.count > 0;
+}
+
 static void check_owners(KgpPool *pool, const KgpInputs *inputs, const bool *in_graph, const char *source,
                          KgpIds owners)
 {
@@ -140,18 +157,7 @@ static void check_owners(KgpPool *pool, const KgpInputs *inputs, const bool *in_
         if (!in_graph[owner])
             KGP_PUSH(pool, strays, owner);
     }
-    const uint32_t *counterparts = find_counterparts(pool, entities, in_graph, strays);
-    Findings near = {0};
-    for (size_t i = 0; i < strays.count; i++)
-        if (counterparts[i] != KGP_NONE)
-            note(&near, kgp_dictionary_key(entities, strays.items[i]), kgp_dictionary_key(entities, counterparts[i]));
-    if (near.count)
-        ereport(WARNING,
-                errmsg("source \"%s\" has keys that differ from the graph's only in spaces or letter case", source),
-                errdetail("Such keys: %u, as in %s.", near.count, near.examples.data),
-                errhint("Keys are compared exactly, so these became entities without triples. "
-                        "Make them agree, as with lower(trim(entity)), and train again."));
-    else if (strays.count && !any_matches)
+    if (!warn_of_near_misses(pool, entities, in_graph, source, strays) && strays.count && !any_matches)
         ereport(WARNING, errmsg("no entity of source \"%s\" has a triple", source),
                 errdetail("Its keys are like %s, and the graph's are like %s.",
                           spelled(kgp_dictionary_key(entities, strays.items[0])),
@@ -169,8 +175,25 @@ void kgp_warn_of_stray_keys(const KgpInputs *inputs)
         in_graph[inputs->triples.items[i].head] = in_graph[inputs->triples.items[i].tail] = true;
         kgp_poll_at(i);
     }
-    check_triples(inputs, in_graph);
+    check_triples(inputs, in_graph, NULL);
     check_owners(pool, inputs, in_graph, "labels", inputs->labels.owners);
     check_owners(pool, inputs, in_graph, "documents", inputs->documents.owners);
     kgp_pool_destroy(pool);
+}
+
+void kgp_warn_of_new_strays(KgpPool *pool, const KgpModel *model, const KgpUpdate *update)
+{
+    const KgpExtent before = update->change.before;
+    const uint32_t entities = kgp_model_entities(model), relations = kgp_model_relations(model);
+    bool *in_graph = KGP_NEW(pool, bool, entities), *is_new = KGP_NEW(pool, bool, relations);
+    KgpIds strays = {0};
+    for (uint32_t entity = before.entities; entity < entities; entity++)
+        if (!(in_graph[entity] = kgp_degree(&model->graph, entity) > 0))
+            KGP_PUSH(pool, strays, entity);
+    memset(is_new + before.relations, true, relations - before.relations);
+    check_triples(&model->inputs, in_graph, is_new);
+    for (uint32_t entity = 0; entity < before.entities; entity++)
+        in_graph[entity] = kgp_degree(&model->graph, entity) > 0;
+    warn_of_near_misses(pool, &model->inputs.entities, in_graph,
+                        update->documents.owners.count ? "documents" : "labels", strays);
 }

@@ -5,8 +5,9 @@
 #ifndef KGP_STRAY_KEYS_H
 #define KGP_STRAY_KEYS_H
 
-#include "core/graph/inputs.h"
+#include "core/model/update.h"
 
 void kgp_warn_of_stray_keys(const KgpInputs *inputs);
+void kgp_warn_of_new_strays(KgpPool *pool, const KgpModel *model, const KgpUpdate *update); /* among its new keys */
 
 #endif

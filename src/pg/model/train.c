@@ -1,4 +1,4 @@
-/* train and drop_model. Nothing is written until training has succeeded. */
+/* train. Nothing is written until training has succeeded. */
 #include "pg/base/server.h"
 
 #include "utils/formatting.h"
@@ -34,7 +34,7 @@ static void check_documents(const KgpModel *model, const char *method)
     if (!describes_an_entity)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("no document describes an entity"),
                 errdetail("Method %s learns from documents that have both an entity and a body.", method),
-                errhint("Pass such documents, or use the method transe for the graph alone."));
+                errhint("Pass such documents, or leave documents out to train on the graph alone."));
 }
 
 static const KgpEarlier *open_earlier(KgpName name, const KgpModel *model)
@@ -138,21 +138,4 @@ KGP_FUNCTION(kgp_train)
         repeat_lessons(&(KgpOpenModel){name, &model, stemmer});
     kgp_progress_end();
     return summary(fcinfo, name);
-}
-
-KGP_FUNCTION(kgp_drop_model)
-{
-    KgpName name = kgp_name_argument(fcinfo, 0, "model");
-    if (!OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE)) || !kgp_lock_model(name)) {
-        if (PG_ARGISNULL(1) || !PG_GETARG_BOOL(1))
-            kgp_report_missing(name, KGP_MODEL_TABLE);
-        PG_RETURN_BOOL(false);
-    }
-    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_PROPOSAL_TABLE));
-    kgp_lock_name(name, kgp_workspace_table(name.workspace, KGP_JUDGEMENT_TABLE));
-    kgp_execute(
-        name.workspace, "SELECT kgpredict._forget_model($1, $2, $3)",
-        KGP_VALUES(kgp_cstring_value(name.workspace), kgp_cstring_value(name.name), kgp_argument(fcinfo, 2, BOOLOID)));
-    kgp_delete_model(name);
-    PG_RETURN_BOOL(true);
 }

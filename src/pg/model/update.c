@@ -8,6 +8,7 @@
 #include "pg/model/arguments.h"
 #include "pg/model/sources.h"
 #include "pg/model/store.h"
+#include "pg/model/stray_keys.h"
 
 enum { MODEL, TRIPLES, DOCUMENTS, LABELS, REMOVE_TRIPLES, OPTIONS };
 enum { HEAD, RELATION, TAIL, HEAD_LABEL, TAIL_LABEL, ACCEPTED, COLUMNS };
@@ -82,6 +83,7 @@ KGP_FUNCTION(kgp_update_model)
     KgpNews news = read_news(fcinfo, pool);
     KgpDraft draft = kgp_open_draft(name);
     KgpUpdate update = kgp_model_update(pool, draft.model, &news, draft.stemmer, threads);
+    kgp_warn_of_new_strays(pool, draft.model, &update);
 
     kgp_progress("storing", 0.9);
     const bool changed = !kgp_update_is_empty(&update);
