@@ -2,10 +2,10 @@
 #include "pg/base/server.h"
 
 #include "access/htup_details.h"
-#include "utils/array.h"
 #include "utils/formatting.h"
 
 #include "core/text/csv.h"
+#include "pg/base/elements.h"
 #include "pg/base/host.h"
 #include "pg/base/options.h"
 #include "pg/base/result.h"
@@ -105,28 +105,27 @@ static void check_width(File *file)
 KGP_FUNCTION(kgp_csv_columns)
 {
     File file = open_file(fcinfo);
-    ArrayBuildState *names = NULL;
-    ListCell *name;
-    foreach (name, file.columns)
-        names = accumArrayResult(names, CStringGetTextDatum(lfirst(name)), false, TEXTOID, CurrentMemoryContext);
-    return makeArrayResult(names, CurrentMemoryContext);
+    const int count = list_length(file.columns);
+    KgpValue *names = palloc(count * sizeof *names);
+    for (int i = 0; i < count; i++)
+        names[i] = kgp_cstring_value(list_nth(file.columns, i));
+    return kgp_text_array(names, count).datum;
 }
 
 KGP_FUNCTION(kgp_csv_rows)
 {
     File file = open_file(fcinfo);
+    const int count = list_length(file.columns);
+    KgpValue *values = palloc(count * sizeof *values);
     KgpResult result = kgp_result_begin(fcinfo);
     while (next_record(&file.csv)) {
         check_width(&file);
-        ArrayBuildState *values = initArrayResult(TEXTOID, CurrentMemoryContext, false);
-        for (int i = 0; i < list_length(file.columns); i++) {
+        for (int i = 0; i < count; i++) {
             /* Mentions count characters from the start of a body, spaces included. */
             bool trims = strcmp(list_nth(file.columns, i), "body") != 0;
-            KgpValue value = kgp_optional_text_value(kgp_csv_value(&file.csv, i, trims));
-            accumArrayResult(values, value.datum, value.is_null, TEXTOID, CurrentMemoryContext);
+            values[i] = kgp_optional_text_value(kgp_csv_value(&file.csv, i, trims));
         }
-        kgp_result_add(&result, KGP_VALUES(kgp_bigint_value((int64)file.csv.line),
-                                           kgp_value(TEXTARRAYOID, makeArrayResult(values, CurrentMemoryContext))));
+        kgp_result_add(&result, KGP_VALUES(kgp_bigint_value((int64)file.csv.line), kgp_text_array(values, count)));
     }
     return kgp_result_end(&result);
 }
