@@ -9,7 +9,7 @@ need_packages wordnet-base
 echo "Building kgpredict and starting a private cluster"
 start_cluster
 psql -Xq -v ON_ERROR_STOP=1 -P pager=off -P footer=off -c 'CREATE EXTENSION kgpredict' \
-    -f demo/wordnet.sql -f demo/entities.sql -f demo/review.sql
+    -f demo/wordnet.sql -f demo/entities.sql -f demo/review.sql -f demo/reports.sql
 
 echo "The graph is in the schema wordnet, and the results are in the views of the schema kgp."
 if [ -t 0 ] && [ -t 1 ]; then
