@@ -8,6 +8,10 @@ CREATE FUNCTION build_info(OUT version text, OUT instructions text, OUT blas tex
 AS 'MODULE_PATHNAME', 'kgp_build_info' LANGUAGE c STABLE;
 COMMENT ON FUNCTION build_info IS 'the release, and the vector instructions and OpenBLAS kernel in use on this server';
 
+CREATE FUNCTION memory_use(OUT cached integer, OUT cached_bytes bigint, OUT working_bytes bigint)
+AS 'MODULE_PATHNAME', 'kgp_memory_use' LANGUAGE c;
+COMMENT ON FUNCTION memory_use IS 'what this connection holds for loaded models and sessions, and for calls that are running';
+
 CREATE VIEW progress AS
 SELECT pid, datname::text AS database, usename::text AS role, part[1] AS task, part[2] AS phase,
        part[3]::real AS percent, part[4]::integer AS seconds_left, query_start AS started_at

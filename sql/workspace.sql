@@ -62,6 +62,12 @@ BEGIN
         RAISE reserved_name USING MESSAGE = format('schema "%s" cannot be a workspace', workspace),
             HINT = 'Use a bare name, or a schema of your own.';
     END IF;
+    IF NOT coalesce(has_schema_privilege(to_regnamespace(quote_ident(workspace)), 'CREATE'),
+                    has_database_privilege(current_database(), 'CREATE')) THEN
+        RAISE insufficient_privilege USING MESSAGE = format('permission denied to create the workspace "%s"', workspace),
+            DETAIL = 'That takes CREATE on the schema, or on the database for a new schema.',
+            HINT = format('Use a schema of your own, or ask an administrator to run kgpredict.create_workspace(''NAME'', %L).', owner);
+    END IF;
     -- IF NOT EXISTS would need CREATE on the database even where the schema exists.
     IF to_regnamespace(quote_ident(workspace)) IS NULL THEN
         EXECUTE format('CREATE SCHEMA %I AUTHORIZATION %I', workspace, owner);

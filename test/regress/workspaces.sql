@@ -41,6 +41,8 @@ SET ROLE regress_analyst;
 SELECT model FROM train('sandbox.m', :edge);
 SELECT kgvector_dims(entity_embedding('sandbox.m', '1')), trained_by FROM sandbox.models;
 SELECT train('gift.m', :edge);
+SELECT train('public.m', :edge);
+SELECT train('fresh.m', :edge);
 RESET ROLE;
 BEGIN;
 SET LOCAL client_min_messages = warning;

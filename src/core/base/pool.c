@@ -34,6 +34,7 @@ struct KgpPool {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static size_t all_bytes;
 
 #define LINK(head, node)                        \
     do {                                        \
@@ -71,6 +72,7 @@ static void enlist(KgpPool *pool, Block *block)
     block->root = pool->root;
     LINK(pool->blocks, block);
     block->root->bytes += block->size;
+    all_bytes += block->size;
     pthread_mutex_unlock(&lock);
 }
 
@@ -79,6 +81,7 @@ static void delist(Block *block)
     pthread_mutex_lock(&lock);
     UNLINK(block);
     block->root->bytes -= block->size;
+    all_bytes -= block->size;
     pthread_mutex_unlock(&lock);
     ASAN_UNPOISON_MEMORY_REGION((char *)block->base + block->size - ALIGNMENT, ALIGNMENT);
 }
@@ -113,7 +116,7 @@ void kgp_pool_destroy(KgpPool *pool)
 size_t kgp_pool_bytes(const KgpPool *pool)
 {
     pthread_mutex_lock(&lock);
-    size_t bytes = pool->root->bytes;
+    size_t bytes = pool ? pool->root->bytes : all_bytes;
     pthread_mutex_unlock(&lock);
     return bytes;
 }

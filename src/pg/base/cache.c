@@ -4,6 +4,7 @@
 
 #include "pg/base/cache.h"
 #include "pg/base/host.h"
+#include "pg/base/result.h"
 #include "pg/base/settings.h"
 
 #define MAX_ENTRIES 256
@@ -92,4 +93,16 @@ KgpCached *kgp_cache_get(Oid table, const char *name, const pg_uuid_t *version)
     kgp_at_call_end(unpin, entry);
     entry->pins++;
     return &entry->cached;
+}
+
+KGP_FUNCTION(kgp_memory_use)
+{
+    int64 count = 0, bytes = 0;
+    dlist_iter iterator;
+    dlist_foreach (iterator, &entries) {
+        count++;
+        bytes += (int64)kgp_pool_bytes(dlist_container(Entry, node, iterator.cur)->cached.pool);
+    }
+    return kgp_result_row(fcinfo, KGP_VALUES(kgp_int_value(count), kgp_bigint_value(bytes),
+                                             kgp_bigint_value((int64)kgp_pool_bytes(NULL) - bytes)));
 }
