@@ -8,17 +8,15 @@ source scripts/cluster.sh
 
 # seed TARGET FOLDER: prepares the database, and writes the first inputs.
 seed() {
-    local word encoded number=0
     psql -XqAt -v ON_ERROR_STOP=1 -v workspace=w -v target="$1" -c 'CREATE EXTENSION kgpredict' \
         -f test/fixtures/films.sql -f test/fixtures/workspace.sql -f test/fuzz/stored.sql >"$CLUSTER/seeds" ||
         { cat "$CLUSTER/log" && return 1; }
     case $1 in
     vector_text) printf ' [1, -2.5e-3,0x1p4] ' >"$2/seed" ;;
     vector_binary) printf '\0\2\0\0\77\200\0\0\300\40\0\0' >"$2/seed" ;;
+    csv) printf 'a,b;c\t"d ""e""" , "f\r\ng"\n\n5" disk,\r' >"$2/seed" ;;
     tokenizer) printf 'Café Net\n\xef\xbb\xbfCAFE\xcc\x81 net, the ﬁne B-52. Москва 東京 ｶﾞ ﷺ 🙂‍🙂 ca\xc2\xadfé\r\n' >"$2/seed" ;;
-    *) while read -r word encoded; do
-        [ "$word" != seed ] || base64 -d <<<"$encoded" >"$2/seed$((number++))"
-    done <"$CLUSTER/seeds" ;;
+    *) sed -n 's/^seed //p' "$CLUSTER/seeds" | base64 -d | split -a 4 -b 16 - "$2/seed" ;;
     esac
 }
 
@@ -51,7 +49,7 @@ fuzz() {
     return 1
 }
 
-[ $# -gt 0 ] || set -- vector_text vector_binary tokenizer session model
+[ $# -gt 0 ] || set -- vector_text vector_binary tokenizer csv session model
 need_packages clang libclang-rt-dev llvm g++
 make -s -j"$(getconf _NPROCESSORS_ONLN)" -f test/fuzz/Makefile PG_CONFIG="$PG_CONFIG"
 start_cluster

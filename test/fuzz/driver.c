@@ -68,6 +68,7 @@ KGP_FUNCTION(kgp_fuzz)
     fuzzing.target = strcmp(name, "vector_text") == 0     ? fuzz_vector_text
                      : strcmp(name, "vector_binary") == 0 ? fuzz_vector_binary
                      : strcmp(name, "tokenizer") == 0     ? fuzz_tokenizer
+                     : strcmp(name, "csv") == 0           ? fuzz_csv
                                                           : fuzz_stored;
     fuzzing.seconds = PG_GETARG_INT32(1);
     fuzzing.memory = AllocSetContextCreate(TopMemoryContext, "fuzzing", ALLOCSET_DEFAULT_SIZES);

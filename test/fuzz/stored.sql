@@ -15,6 +15,14 @@ INSERT INTO fuzz.calls VALUES
     ('model', $$loss_stats('w.graph', entity_embedding('w.graph', 'film1'))$$),
     ('model', $$evaluate_links('w.films', 'SELECT * FROM films.triples LIMIT 2')$$),
     ('model', $$propose('w.films', 'SELECT ''dusk'' AS doc_id, ''a musical by Fox Tower'' AS body')$$),
+    ('model', $$complete_entity('w.films', 'film2', 5, 'a comedy'), relation_confidence('w.films', 'genre')$$),
+    ('model', $$update_model('w.films', 'SELECT ''film1'' AS head, ''cites'' AS relation, ''noon'' AS tail',
+                'SELECT ''noon'' AS entity, ''Noon, a sequel of Title1'' AS body', 'SELECT ''noon'' AS entity, ''Noon'' AS label',
+                'SELECT * FROM films.triples LIMIT 1')$$),
+    ('model', $$classify_novelty('w.paper', 'a western'), predict_triples('w.paper', 'a western'), feedback_next('w.sunset')$$),
+    ('model', $$predict_triples('w.starspace', 'a western'), rank_triples('w.complex', entity_embedding('w.complex', 'film1'))$$),
+    ('model', $$feedback_next('w.sunrise')$$),
+    ('session', $$feedback_choose('w.sunrise', 'genre', 'out'), feedback_next('w.sunset')$$),
     ('session', $$cal_next('w.westerns', 3, 'ann'), cal_status('w.westerns')$$),
     ('session', $$cal_next('w.makers', 3, 'bob'), cal_status('w.makers')$$),
     ('session', $$cal_undo('w.makers'), cal_add_pair('w.makers', 'film1', 'comedy'), cal_remove_keywords('w.makers', '{made by}')$$),
@@ -30,14 +38,14 @@ CREATE TABLE fuzz.cells (number integer GENERATED ALWAYS AS IDENTITY (MINVALUE 0
                          relation regclass, row_id tid, name text, type text);
 SELECT format('INSERT INTO fuzz.cells (relation, row_id, name, type) SELECT %L, ctid, %L, %L FROM %1$s '
               'ORDER BY ctid DESC LIMIT %4$s', r.id, attname, atttypid::regtype,
-              CASE WHEN attname = 'bytes' THEN 1000 WHEN r.name LIKE 'review%' THEN 5 ELSE 3 END)
-FROM kgpredict._workspace_relations('w') r JOIN pg_attribute ON attrelid = r.id AND attnum > 0 AND attidentity = ''
-WHERE r.is_table AND r.name ~ '^(review|feedback)_' = (:'target' = 'session') AND r.name <> 'history_store'
+              CASE attname WHEN 'bytes' THEN 1000 ELSE 5 END)
+FROM kgpredict._workspace_relations('w') r JOIN pg_attribute ON attrelid = r.id AND attnum > 0 AND attidentity = '' AND attgenerated = ''
+WHERE r.is_table AND r.name ~ '^(review|feedback)_' = (:'target' = 'session') AND r.name !~ '^(history|calibration|accuracy)_'
 \gexec
 
 -- The owner of a workspace can drop these.
 SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname)
-FROM pg_constraint WHERE connamespace = 'w'::regnamespace AND contype = 'c'
+FROM pg_constraint WHERE connamespace = 'w'::regnamespace AND contype IN ('c', 'f')
 \gexec
 SELECT format('ALTER TABLE %s ALTER %I DROP NOT NULL', relation, name)
 FROM fuzz.cells JOIN pg_index ON indrelid = relation AND indisprimary
@@ -90,6 +98,9 @@ BEGIN
             RAISE DEBUG '% WHERE ctid = %', statement, cell.row_id;
             EXECUTE statement || ' WHERE ctid = $1' USING cell.row_id;
         END LOOP;
+        IF get_byte(edit, 6) >= 192 THEN
+            DELETE FROM w.review_arrays; -- the features are then made from the documents
+        END IF;
         IF edit IS NOT NULL THEN
             statement := 'SELECT FROM ' || calls[get_byte(edit, 7) % cardinality(calls) + 1];
             RAISE DEBUG '%', statement;
@@ -109,7 +120,8 @@ SELECT 'SELECT FROM ' || call FROM fuzz.calls
 \gexec
 ROLLBACK;
 
--- The first inputs: a small change to each value, with each call in turn.
-SELECT 'seed ' || encode(int2send(number::smallint) || '\x0c00000100'::bytea || set_byte('\x00', 0, number % 256)
+-- The first inputs: a small change to each array with each call, and to each other value with some call.
+SELECT 'seed ' || encode(int2send(number::smallint) || '\x0c00000100'::bytea || set_byte('\x00', 0, call)
                          || '\x0100000000000000'::bytea, 'base64')
-FROM fuzz.cells;
+FROM fuzz.cells, (SELECT count(*)::integer FROM fuzz.calls) c (calls), generate_series(0, calls - 1) call
+WHERE name = 'bytes' OR call = number % calls;

@@ -11,5 +11,6 @@ _Noreturn void fuzz_abort(const char *expectation);
 void fuzz_vector_text(KgpText input);
 void fuzz_vector_binary(KgpText input);
 void fuzz_tokenizer(KgpText input);
+void fuzz_csv(KgpText input);
 
 #endif
