@@ -8,7 +8,7 @@ ifneq ($(filter $(SCRIPTED),$(MAKECMDGOALS)),)
 
 .PHONY: $(SCRIPTED)
 $(SCRIPTED):
-	@MAKEFLAGS= PG_CONFIG='$(PG_CONFIG)' DATA='$(DATA)' scripts/$@.sh
+	@MAKEFLAGS= PG_CONFIG='$(PG_CONFIG)' DATA='$(DATA)' RELEASE='$(RELEASE)' scripts/$@.sh
 
 else
 
