@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # make test: the core under sanitizers, then pg_regress, pgTAP and the multi-connection tests on a private cluster.
 # Every other folder test/NAME that has a run.sh is a suite too, and runs from the top with that cluster.
-# Name some suites, or some of test/server/test_*.sh, to run only those. POSTGRES=18 tests conda-forge's build of that
-# version instead of the system's.
+# Name some suites, or some of test/server/test_*.sh, to run only those; or leave one out with --without NAME.
+# POSTGRES=18 tests conda-forge's build of that version instead of the system's.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/packages.sh
@@ -34,9 +34,10 @@ test_server() {
     prove --exec bash test/server/test_*.sh
 }
 
-if [ $# = 0 ]; then
-    mapfile -t others < <(find test -mindepth 2 -maxdepth 2 -name run.sh | cut -d/ -f2 | sort)
-    set -- core regress pgtap server "${others[@]}"
+if [ $# = 0 ] || [ "$1" = --without ]; then
+    mapfile -t suites < <({ printf '%s\n' core regress pgtap server && find test -mindepth 2 -maxdepth 2 -name run.sh |
+        cut -d/ -f2 | sort; } | grep -vx -e "${2:-}")
+    set -- "${suites[@]}"
 fi
 need_packages perl postgresql-@-pgtap wordnet-base
 start_cluster

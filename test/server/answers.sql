@@ -7,4 +7,5 @@ FROM kgpredict._workspace_relations((parse_ident(:'workspace'))[1]) WHERE NOT is
 SELECT 'predictions', count(*), md5(string_agg(concat(p, n, kgpredict.embed(:'films', body)), '' ORDER BY body, rank))
 FROM unnest('{"a western made by Blue Gate", "Title7 is a western", "a comedy by Elm Yard"}'::text[]) body,
      kgpredict.predict_triples(:'films', body) p, kgpredict.classify_novelty(:'films', body) n;
+SELECT 'feedback', md5(string_agg(f::text, '')) FROM unnest(ARRAY[:'sunrise', :'sunset']) session, kgpredict.feedback_next(session) f;
 SELECT 'reviews', md5(concat(kgpredict.cal_status(:'westerns'), kgpredict.cal_status(:'makers')));

@@ -4,3 +4,6 @@
 \set westerns :workspace '.westerns'
 \set makers :workspace '.makers'
 \set fresh :workspace '.fresh'
+\set paper :workspace '.paper'
+\set sunrise :workspace '.sunrise'
+\set sunset :workspace '.sunset'

@@ -38,8 +38,8 @@ sql -U analyst -c "CREATE TABLE sandbox.private AS SELECT 1 AS secret"
 set_level write
 is "$(failure -U guest -c 'TABLE sandbox.private')" "permission denied for table private" "the schema's other tables stay private"
 is "$(sql -U guest -c "SELECT * FROM list_access('sandbox')")" "guest|write" "list_access shows the level"
-sql -U guest -c "SELECT drop_model('sandbox.films', force => true), drop_model('sandbox.graph'),
-                 drop_session('sandbox.westerns', force => true), drop_session('sandbox.makers', force => true)" >/dev/null
+sql -U guest -c "SELECT drop_model('sandbox.' || model, force => true) FROM sandbox.models" \
+    -c "SELECT drop_session('sandbox.' || session, force => true) FROM sandbox.cal_sessions" >/dev/null
 fill_workspace sandbox -U guest
 is "$(sql -c "SELECT DISTINCT role FROM sandbox.cal_history")" guest "a writer can fill a workspace, under its own name"
 
@@ -69,6 +69,11 @@ found=$(sql -c 'TABLE sandbox.found_triples')
 sql -U guest -c "INSERT INTO sandbox.review_passages (session_id, item, edition, rank, head, tail, passage)
                  SELECT session_id, item, 9, 1, 'forged', 'forged', 'forged' FROM sandbox.review_passages WHERE rank = 1"
 is "$(sql -c 'TABLE sandbox.found_triples')" "${found:?}" "a passage that is added later does not change what was confirmed"
+accepted="SELECT head, relation, tail FROM sandbox.proposed_triples WHERE accepted"
+found=$(sql -c "$accepted")
+sql -U guest -c "INSERT INTO sandbox.proposal_store (model, doc_key, triple_key, doc_id, head, relation, tail, rank, probability)
+                 SELECT model, 'forged', triple_key, '', 'forged', relation, tail, 1, 1 FROM sandbox.triple_judgement_store"
+is "$(sql -c "$accepted")" "${found:?}" "nor does a proposal"
 
 # Sources
 sql -f - <<'SQL'

@@ -1,0 +1,2 @@
+\set dim random(2, 40)
+SELECT retrain(:dim);
