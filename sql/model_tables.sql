@@ -103,7 +103,7 @@ COMMENT ON TABLE @.accuracy_store IS 'the held-out predictions by relation; read
 ALTER TABLE @.entity_store ALTER embedding SET STORAGE main;
 ALTER TABLE @.relation_store ALTER embedding SET STORAGE main;
 ALTER TABLE @.document_store ALTER embedding SET STORAGE main;
-ALTER TABLE @.array_store ALTER bytes SET STORAGE external;
+ALTER TABLE @.array_store ALTER bytes SET STORAGE external, SET (toast_tuple_target = 8160); -- an update's stay in line
 
 CREATE VIEW @.models AS
 SELECT name AS model, method, dim, entities, relations, triples, documents, loss, seconds,

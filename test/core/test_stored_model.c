@@ -8,6 +8,7 @@ typedef struct Stored {
     Shelf trained, changes;
     KgpText text;
     KgpCase predicted, completed; /* by the last copy */
+    bool follows;                 /* the next copy is loaded before it gets the changes; they take turns */
 } Stored;
 
 static KgpCase complete(KgpPool *pool, const KgpModel *model, uint32_t entity)
@@ -32,8 +33,10 @@ static void reload(void *argument, KgpPool *pool)
     model.inputs.entities = original->inputs.entities;
     model.inputs.relations = original->inputs.relations;
     const KgpArchive trained = loading_from(&stored->trained, pool), changes = loading_from(&stored->changes, pool);
-    kgp_archive_model(&trained, &model, kgp_stored_sections(&model));
-    kgp_load_change(&changes, &model, kgp_stored_sections(&model));
+    kgp_load_model(&trained, stored->follows ? NULL : &changes, &model, kgp_stored_sections(&model));
+    if (stored->follows)
+        kgp_load_change(&changes, &model, kgp_stored_sections(&model));
+    stored->follows ^= true;
     stored->predicted = world_predict(pool, &model, stored->text, 30, KGP_ALL_ROLES);
     stored->completed = complete(pool, &model, kgp_model_entities(&model) - 1);
 }
@@ -96,6 +99,7 @@ TEST(the_predictor_is_right_survives_storage_and_updates_and_withstands_damage)
     archive = saving_to(&stored.changes);
     archive.pool = pool;
     kgp_save_change(&archive, model, &update.change);
+    check_reloading(pool, &stored);
     check_reloading(pool, &stored);
     news = make_news(pool, stored.text);
     update = kgp_model_update(pool, model, &news, NO_STEMMER, 2);

@@ -16,7 +16,8 @@ KgpExtent kgp_model_extent(const KgpModel *model)
 void kgp_apply_flips(KgpModel *model, const KgpTriples *flips)
 {
     kgp_triples_flip(model->pool, &model->inputs.triples, flips);
-    kgp_graph_flip(&model->graph, flips, kgp_model_entities(model), kgp_model_relations(model));
+    if (model->graph.entities) /* not indexed yet while it is being loaded */
+        kgp_graph_flip(&model->graph, flips, kgp_model_entities(model), kgp_model_relations(model));
 }
 
 static KgpPatch patch_texts(KgpPool *pool, KgpSparse *texts, KgpIds *owners, const KgpRowLog *log)

@@ -71,6 +71,8 @@ void kgp_model_prepare(KgpModel *model, KgpStemmer stemmer); /* finishes the inp
 void kgp_model_train(KgpModel *model); /* after that; it fails rather than leave a vector that is not sane */
 /* Saves or loads those parts of the sections that are not vectors in rows. */
 void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections);
+/* Loads them with the updates since training, or with NULL without any. */
+void kgp_load_model(const KgpArchive *trained, const KgpArchive *changes, KgpModel *model, unsigned sections);
 void kgp_archive_lessons(const KgpArchive *archive, KgpLessons *lessons); /* loading keeps what was never saved */
 
 const float *kgp_model_embed(KgpPool *pool, const KgpModel *model,

@@ -1,16 +1,14 @@
 /* Which arrays each section of a stored model has. */
-#include "core/model/model.h"
+#include "core/model/change.h"
 #include "core/predict/completion_features.h"
 
-void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections)
+static void archive_arrays(const KgpArchive *archive, KgpModel *model, unsigned sections)
 {
     KgpInputs *inputs = &model->inputs;
     if (sections & KGP_GRAPH) {
         KGP_ARCHIVE_LIST(archive, "graph", "triples", inputs->triples);
         kgp_require(kgp_triples_are_sorted(&inputs->triples, kgp_model_entities(model), kgp_model_relations(model)),
                     "triples");
-        if (archive->load)
-            kgp_model_index_graph(model);
     }
     if (sections & KGP_TEXT) {
         kgp_archive_lexicon(archive, &inputs->lexicon);
@@ -42,6 +40,30 @@ void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sect
             kgp_archive_rules(archive, &model->knowledge);
         kgp_archive_ranker(archive, "completer", &model->completer, KGP_COMPLETION_FEATURES);
     }
+}
+
+void kgp_load_model(const KgpArchive *trained, const KgpArchive *changes, KgpModel *model, unsigned sections)
+{
+    for (unsigned section = 1; section < KGP_SECTIONS_END; section *= 2) {
+        if (!(sections & section))
+            continue;
+        archive_arrays(trained, model, section);
+        if (changes)
+            kgp_load_change(changes, model, section);
+        /* The largest indexes come last, since building them from changed arrays costs less than changing them. */
+        if (section == KGP_GRAPH)
+            kgp_model_index_graph(model);
+        if (section == KGP_PREDICTOR)
+            kgp_index_postings(&model->knowledge.texts);
+    }
+}
+
+void kgp_archive_model(const KgpArchive *archive, KgpModel *model, unsigned sections)
+{
+    if (archive->load)
+        kgp_load_model(archive, NULL, model, sections);
+    else
+        archive_arrays(archive, model, sections);
 }
 
 void kgp_archive_lessons(const KgpArchive *archive, KgpLessons *lessons)

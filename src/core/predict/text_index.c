@@ -34,10 +34,12 @@ uint32_t kgp_feature_word(const KgpTextIndex *index, uint32_t feature)
     return kind_of(key) == WORD ? (uint32_t)(key >> KGP_WORD_BITS) : KGP_NONE;
 }
 
-static void mark_label_features(KgpTextIndex *index, size_t from)
+/* Those that came since the last call. */
+static void mark_label_features(KgpTextIndex *index)
 {
     const KgpKeys *keys = &index->features.keys;
     KgpKeys *bits = &index->label_bits;
+    const size_t from = bits->count ? (bits->count - 1) * 64 : 0;
     KGP_EXTEND(index->features.pool, *bits, NULL, keys->count / 64 + 1 - bits->count);
     for (size_t feature = from; feature < keys->count; feature++)
         bits->items[feature / 64] |= (uint64_t)(kind_of(keys->items[feature]) >= LABEL_WORD) << feature % 64;
@@ -166,7 +168,7 @@ KgpSparseRow kgp_text_owners(const KgpTextIndex *index, KgpSparseRow tokens)
 static void set_new_rarities(KgpTextIndex *index, const KgpSparse *counts)
 {
     const size_t before = index->rarity.count;
-    mark_label_features(index, before);
+    mark_label_features(index);
     KGP_EXTEND(index->features.pool, index->rarity, NULL, index->features.keys.count - before);
     for (size_t i = 0; i < counts->ids.count; i++) {
         if (counts->ids.items[i] >= before)
@@ -203,9 +205,13 @@ KgpSparse kgp_vectorize_entities(KgpPool *pool, KgpTextIndex *index, const uint3
     return vectors;
 }
 
-static void derive_lookups(KgpPool *pool, KgpTextIndex *index)
+void kgp_index_postings(KgpTextIndex *index)
 {
-    index->postings = kgp_sparse_transpose(pool, &index->vectors, (uint32_t)index->features.keys.count);
+    index->postings = kgp_sparse_transpose(index->vectors.pool, &index->vectors, (uint32_t)index->features.keys.count);
+}
+
+static void index_all_copies(KgpPool *pool, KgpTextIndex *index)
+{
     index->fingerprints = (KgpNumbering){.pool = pool};
     index->copies = kgp_sparse(pool);
     kgp_index_copies(index, &index->inputs->corpus, &index->inputs->documents.owners);
@@ -219,7 +225,8 @@ KgpTextIndex kgp_text_index(KgpPool *pool, const KgpInputs *inputs)
     index.vectors = kgp_vectorize_entities(pool, &index, entities, count,
                                            (uint32_t)kgp_lower_bound(owners->items, owners->count, KGP_NONE));
     kgp_free(entities);
-    derive_lookups(pool, &index);
+    kgp_index_postings(&index);
+    index_all_copies(pool, &index);
     return index;
 }
 
@@ -233,9 +240,9 @@ void kgp_archive_text_index(const KgpArchive *archive, KgpTextIndex *index, cons
     kgp_archive_sparse(archive, "text_index", &index->vectors, rows, features, true);
     if (archive->load) {
         index->inputs = inputs;
-        mark_label_features(index, 0);
+        mark_label_features(index);
         kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&inputs->entities)); /* for those of updates */
-        derive_lookups(archive->pool, index);
+        index_all_copies(archive->pool, index);
     }
 }
 
@@ -244,6 +251,7 @@ static void replace_postings(KgpPool *work, KgpTextIndex *index, const KgpPatch 
     const KgpSparse *rows = &patch->rows;
     if (rows->ids.count >= KGP_NONE)
         kgp_fail(KGP_LIMIT, "The updates have more than %u features in all. Train the model again.", KGP_NONE);
+    kgp_add_empty_rows(&index->postings, (uint32_t)index->features.keys.count);
     KgpKeys old = {0}, entries = {KGP_NEW(work, uint64_t, rows->ids.count), rows->ids.count};
     uint32_t *owners = KGP_NEW(work, uint32_t, entries.count);
     for (uint32_t i = 0, at = 0; i < patch->owners.count; i++) {
@@ -273,10 +281,10 @@ void kgp_replace_vectors(KgpTextIndex *index, const KgpRowLog *vectors)
 {
     KgpPool *work = kgp_pool_create(index->vectors.pool);
     kgp_add_empty_rows(&index->vectors, kgp_dictionary_count(&index->inputs->entities));
-    mark_label_features(index, kgp_sparse_rows(&index->postings));
-    kgp_add_empty_rows(&index->postings, (uint32_t)index->features.keys.count);
+    mark_label_features(index);
     KgpPatch patch = kgp_row_patch(work, vectors, NULL);
-    replace_postings(work, index, &patch);
+    if (index->postings.pool)
+        replace_postings(work, index, &patch);
     kgp_splice_rows(&index->vectors, &patch.cuts, &patch.rows);
     kgp_pool_destroy(work);
 }

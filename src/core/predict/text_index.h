@@ -30,6 +30,7 @@ typedef struct KgpTextIndex {
 
 KgpTextIndex kgp_text_index(KgpPool *pool, const KgpInputs *inputs);
 void kgp_archive_text_index(const KgpArchive *archive, KgpTextIndex *index, const KgpInputs *inputs);
+void kgp_index_postings(KgpTextIndex *index); /* completes a loaded one; vectors may be replaced before */
 
 /*
  * For updates, once the inputs have their new texts. The first adds the features of some entities, and of the surplus

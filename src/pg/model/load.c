@@ -173,17 +173,15 @@ static void load_header(KgpName name, KgpKeeper keeper, Loaded *loaded)
 
 static void load_arrays(KgpPartStore store, KgpModel *model, KgpSection section)
 {
-    if (store.after < 0) {
-        KgpPartStore trained = {store.workspace, store.parts, .revision = 0, .after = -1};
-        KgpArchive archive = kgp_loading_archive(&trained, model->pool);
-        kgp_archive_model(&archive, model, section);
-        store.after = 0;
-    }
-    if (store.after < store.revision) {
-        KgpArchive archive = kgp_loading_archive(&store, kgp_pool_create(model->pool));
-        kgp_load_change(&archive, model, section);
-        kgp_pool_destroy(archive.pool);
-    }
+    KgpPartStore first = {store.workspace, store.parts, .revision = 0, .after = -1}, later = store;
+    later.after = Max(store.after, 0);
+    const KgpArchive trained = kgp_loading_archive(&first, model->pool),
+                     changes = kgp_loading_archive(&later, kgp_pool_create(model->pool));
+    if (store.after < 0)
+        kgp_load_model(&trained, store.revision > 0 ? &changes : NULL, model, section);
+    else
+        kgp_load_change(&changes, model, section);
+    kgp_pool_destroy(changes.pool);
 }
 
 static void mark_current(Loaded *loaded, unsigned sections)
