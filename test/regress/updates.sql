@@ -95,6 +95,17 @@ SELECT update_model('films.auto', $$SELECT 'x' AS head, 'r' AS relation, NULL AS
 SELECT update_model('films.missing', 'films.triples');
 SELECT films.answers('films.auto') = :'updated' AS as_before;
 
+-- Nor does it when other updates take its revision and the next.
+BEGIN;
+SELECT changed FROM update_model('films.auto', labels => $$SELECT 'mirage' AS entity, 'Gull Rock' AS label$$);
+ROLLBACK;
+SELECT grant_access('films', 'regress_follower', 'write');
+SET ROLE regress_follower;
+SELECT changed FROM generate_series(1, 2) i, update_model('films.auto', labels => format($$SELECT 'late%s' AS entity, 'Late' AS label$$, i));
+SELECT films.answers('films.auto') AS theirs \gset
+RESET ROLE;
+SELECT films.answers('films.auto') = :'theirs' AS same;
+
 -- A source may predict with the model that it updates, and a statement may hold on to the version it began with.
 SELECT added_triples FROM update_model('films.auto', $$SELECT 'noon' AS head, relation, other AS tail
                                                       FROM predict_triples('films.auto', 'Noon is a comedy made by Elm Yard.', 2)$$);

@@ -59,6 +59,12 @@ static inline uint32_t kgp_find_fact(const KgpGraph *graph, uint32_t role, uint3
                                                      : KGP_NONE;
 }
 
+static inline uint32_t kgp_count_holders(const KgpGraph *graph, uint32_t role, uint32_t other)
+{
+    uint32_t fact = kgp_find_fact(graph, role, other);
+    return fact == KGP_NONE ? 0 : kgp_fact_count(graph, fact);
+}
+
 /* The other ends of an entity's facts with one role, ascending. */
 static inline KgpSparseRow kgp_others(const KgpGraph *graph, uint32_t entity, uint32_t role)
 {

@@ -138,7 +138,7 @@ static void follow_facts(KgpClues *clues, const KgpTopK *ranked, Siblings *sibli
         kgp_space_query(space, kgp_row(&space->entities, anchor.entity), kgp_role_reversed(anchor.role), step);
         kgp_kernels->add_scaled(place, anchor.weight, step, stride);
     }
-    kgp_kernels->scale(place, 1 / (sqrtf(kgp_kernels->dot(place, place, stride)) + 1e-9F), stride);
+    kgp_set_length(place, stride, 1);
 }
 
 static void follow_mentions(KgpClues *clues, Siblings *siblings)

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "core/graph/confidence.h"
 #include "core/predict/features.h"
 
 #define ABSENT (-1.0F)
@@ -15,8 +16,7 @@ static float expected_missing(const KgpClues *clues, uint32_t role)
     if (own == 0)
         return 0.25F * fmaxf(votes[KGP_VOTE_SIBLINGS], votes[KGP_VOTE_BROAD]) + 0.002F;
     /* Where entities have one such fact each, one that has it lacks none. */
-    float usual = (float)graph->relation_triples[kgp_role_relation(role)] / (float)kgp_role_holders(graph, role);
-    return own / KGP_HIDDEN_SHARE * (1 - 0.99F / usual);
+    return own / KGP_HIDDEN_SHARE * (1 - 0.99F / (float)kgp_role_fanout(graph, role));
 }
 
 float kgp_rough_chance(const KgpCompletion *completion, uint64_t key, const KgpFactClues *fact)
@@ -43,7 +43,7 @@ static float *add_subject(const KgpCompletion *completion, uint32_t role, uint32
     *to++ = kgp_numbering_find(&completion->linked, other) != KGP_NONE;
     *to++ = kgp_has_fact(graph, clues->subject, kgp_role_reversed(role), other);
     /* How many such triples two entities of these degrees would have by chance. */
-    *to++ = (own + 0.3F) * ((float)kgp_others(graph, other, kgp_role_reversed(role)).count + 0.3F) /
+    *to++ = (own + 0.3F) * ((float)kgp_count_holders(graph, role, other) + 0.3F) /
             ((float)graph->relation_triples[kgp_role_relation(role)] + 1);
     return to;
 }

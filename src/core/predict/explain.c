@@ -171,8 +171,7 @@ static void say_vectors(Writer *writer)
 static void say_background(Writer *writer)
 {
     const KgpGraph *graph = writer->clues->knowledge->graph;
-    uint32_t fact = kgp_find_fact(graph, writer->role, writer->other),
-             count = fact == KGP_NONE ? 0 : kgp_fact_count(graph, fact);
+    uint32_t count = kgp_count_holders(graph, writer->role, writer->other);
     if (kgp_similarity_to(writer->clues, writer->other) > 0.1F)
         say(writer, "its own text is similar; ");
     if (count)

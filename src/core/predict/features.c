@@ -58,8 +58,7 @@ static float *add_votes(const KgpFactClues *fact, const KgpRoleClues *role, floa
 float *kgp_graph_features(const KgpClues *clues, uint32_t role, uint32_t other, float broad_vote, float *to)
 {
     const KgpGraph *graph = clues->knowledge->graph;
-    uint32_t fact = kgp_find_fact(graph, role, other);
-    float count = fact == KGP_NONE ? 0 : (float)kgp_fact_count(graph, fact);
+    float count = (float)kgp_count_holders(graph, role, other);
     float triples = (float)graph->relation_triples[kgp_role_relation(role)],
           holders = (float)kgp_role_holders(graph, role) + 1;
     *to++ = count;
@@ -114,8 +113,7 @@ static float *add_likeness(const KgpClues *clues, uint64_t key, const KgpOtherCl
     return to;
 }
 
-/* As a probability. */
-static float profile_of(const KgpClues *clues, uint64_t key)
+float kgp_profiled(const KgpClues *clues, uint64_t key)
 {
     uint32_t label = kgp_numbering_find(&clues->knowledge->profiler.labels, key);
     return label == KGP_NONE ? ABSENT : kgp_sigmoid(clues->profile[label]);
@@ -132,9 +130,9 @@ float kgp_first_features(const KgpClues *clues, uint64_t key, float *features)
     to = kgp_graph_features(clues, kgp_first(key), kgp_second(key), fact->votes[KGP_VOTE_BROAD], to);
     to = add_naming(clues, naming, role, other, to);
     to = add_likeness(clues, key, other, to);
-    float profiled = profile_of(clues, key);
+    float profiled = kgp_profiled(clues, key);
     *to++ = profiled;
-    *to++ = profile_of(clues, kgp_pair(kgp_first(key), KGP_NONE));
+    *to++ = kgp_profiled(clues, kgp_pair(kgp_first(key), KGP_NONE));
     *to++ = profiled == ABSENT ? 0 : profiled - fact->votes[KGP_VOTE_RIDGE];
     assert(to == features + KGP_FIRST_FEATURES);
 

@@ -19,5 +19,6 @@ void kgp_second_features(const KgpClues *clues, uint64_t key, float first_logit,
 
 /* The graph's counts for a fact, given the share of similar entities that have it. Returns where they end. */
 float *kgp_graph_features(const KgpClues *clues, uint32_t role, uint32_t other, float broad_vote, float *to);
+float kgp_profiled(const KgpClues *clues, uint64_t key); /* the profiler's probability, or -1 if it has no such label */
 
 #endif

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/graph/confidence.h"
+#include "core/predict/features.h"
 
 #define BROAD_FACTS 150 /* predicted before any choice */
 #define SAMPLED_HOLDERS 200
@@ -89,8 +90,7 @@ float kgp_describe_role(const KgpGuide *guide, uint32_t role, float *features)
     const KgpGraph *graph = clues->knowledge->graph;
     const KgpRoleClues *votes = &clues->roles[role];
     const RoleEvidence *evidence = &guide->roles[role];
-    const uint32_t label = kgp_numbering_find(&clues->knowledge->profiler.labels, kgp_pair(role, KGP_NONE));
-    const float profile = label == KGP_NONE ? -1 : kgp_sigmoid(clues->profile[label]), any = 1 - expf(evidence->none);
+    const float profile = kgp_profiled(clues, kgp_pair(role, KGP_NONE)), any = 1 - expf(evidence->none);
     const float chosen = (float)guide->chosen.count,
                 share = (float)kgp_role_holders(graph, role) / (float)graph->entities;
     const float usual = chosen > 0 ? expf(evidence->logs / chosen) : share;
@@ -135,8 +135,7 @@ float *kgp_guide_roles(const KgpGuide *guide)
 static float neighbours_with(const KgpGuide *guide, uint64_t key)
 {
     const KgpGraph *graph = guide->clues->knowledge->graph;
-    const uint32_t fact = kgp_find_fact(graph, kgp_first(key), kgp_second(key));
-    const KgpSparseRow holders = fact == KGP_NONE ? (KgpSparseRow){0} : kgp_sparse_row(&graph->holders, fact);
+    const KgpSparseRow holders = kgp_others(graph, kgp_second(key), kgp_role_reversed(kgp_first(key)));
     float vote = 0;
     for (uint32_t i = 0; holders.count && i < guide->clues->neighbours.count; i++)
         vote += kgp_contains(holders.ids, holders.count, guide->clues->neighbours.nearest[i].entity) ? guide->weights[i]
@@ -166,8 +165,8 @@ void kgp_describe_role_facts(KgpGuide *guide, uint32_t role, KgpRoleFacts *facts
     for (size_t i = 0; i < facts->top.best.count; i++)
         sum += best[i].score;
     for (size_t i = 0; i < facts->top.best.count; i++) {
-        const uint32_t other = kgp_second(best[i].id), fact = kgp_find_fact(graph, role, other);
-        const float count = fact == KGP_NONE ? 0 : (float)kgp_fact_count(graph, fact);
+        const uint32_t other = kgp_second(best[i].id);
+        const float count = (float)kgp_count_holders(graph, role, other);
         const float probability = best[i].score, given = probability / (0.8F * doubt + 0.2F * fminf(sum, 1) + 0.01F);
         const float values[] = {probability,
                                 given,
