@@ -10,24 +10,26 @@ CREATE TABLE texts AS
 SELECT entity, mask_label(body, label) AS body, doc_id LIKE '%#1.%' AS is_main FROM documents JOIN entities USING (entity)
 WHERE doc_id LIKE '%#1.%' OR doc_id LIKE '%#2.%' AND doc_id NOT LIKE '%.wd';
 CREATE TABLE edges AS SELECT DISTINCT head, relation, tail FROM triples WHERE head <> tail;
--- Entities with a second text come first, since experiment 1 needs one from each.
 CREATE TABLE sample AS
-SELECT entity, row_number() OVER (ORDER BY count(*) > 1 DESC, md5(entity)) AS number FROM texts
-WHERE entity IN (SELECT head FROM edges UNION SELECT tail FROM edges) GROUP BY entity HAVING bool_or(is_main);
-CREATE TABLE kept AS SELECT * FROM entities WHERE entity NOT IN (SELECT entity FROM sample WHERE number <= :k);
+SELECT entity, row_number() OVER (ORDER BY md5(entity)) AS number FROM texts
+WHERE is_main AND entity IN (SELECT head FROM edges UNION SELECT tail FROM edges);
+-- Experiment 1 takes a second text from 2k entities, of which k more leave. Only better known entities have one.
+CREATE TABLE surplus AS
+SELECT entity, body, row_number() OVER (ORDER BY number) <= :k AS is_novel FROM sample JOIN texts USING (entity)
+WHERE number > :k AND NOT is_main ORDER BY number LIMIT 2 * :k;
+CREATE TABLE kept AS
+SELECT * FROM entities WHERE entity NOT IN (SELECT entity FROM sample WHERE number <= :k UNION SELECT entity FROM surplus WHERE is_novel);
 CREATE TABLE kept_texts AS SELECT entity, body FROM texts JOIN kept USING (entity) WHERE is_main;
 CREATE TABLE kept_edges AS SELECT e.* FROM edges e JOIN kept h ON h.entity = head JOIN kept t ON t.entity = tail;
 CREATE TABLE truth AS
 SELECT * FROM edges WHERE (head IN (SELECT entity FROM kept)) <> (tail IN (SELECT entity FROM kept))
                       AND relation IN (SELECT relation FROM kept_edges);
 CREATE TABLE facts AS
-SELECT head AS entity, 'out' AS direction, relation, tail AS other FROM truth WHERE tail IN (SELECT entity FROM kept)
-UNION ALL SELECT tail, 'in', relation, head FROM truth WHERE head IN (SELECT entity FROM kept);
+SELECT f.* FROM (SELECT head AS entity, 'out' AS direction, relation, tail AS other FROM truth
+                 UNION ALL SELECT tail, 'in', relation, head FROM truth) f JOIN sample USING (entity) WHERE number <= :k;
 CREATE TABLE new_entities AS
 SELECT entity, body, (number % 10)::integer AS fold FROM sample JOIN texts USING (entity)
 WHERE is_main AND entity IN (SELECT entity FROM facts);
-CREATE TABLE surplus AS
-SELECT body, number <= :k AS is_novel FROM sample JOIN texts USING (entity) WHERE number <= 2 * :k AND NOT is_main;
 ANALYZE;
 SELECT count(*) > 0 AS has_surplus FROM surplus \gset
 
