@@ -119,7 +119,8 @@ KgpPredictions kgp_dialogue_triples(KgpDialogue *dialogue, uint32_t role)
     const KgpModel *model = dialogue->model;
     if (dialogue->guide) {
         KgpTopK top = kgp_guide_facts(dialogue->guide, role);
-        while (top.best.count > 1 && top.best.items[top.best.count - 1].score < dialogue->settings.min_probability)
+        const float least = dialogue->settings.min_probability;
+        while (top.best.count && top.best.items[top.best.count - 1].score < (top.best.count == 1 ? least / 2 : least))
             top.best.count--;
         KgpPredictions facts = kgp_list_facts(dialogue->pool, &top, true);
         kgp_add_evidence(dialogue->pool, model, &dialogue->clues, dialogue->body, facts);

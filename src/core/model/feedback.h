@@ -22,7 +22,7 @@ typedef struct KgpFeedbackSettings {
     size_t theta;
     KgpWeighting weighting;
     bool confidence;
-    /* For the guided one. A chosen role's best triple is proposed whatever its probability. */
+    /* For the guided one. A chosen role's best triple needs only half of it, since the user has asked for one. */
     float min_probability;
 } KgpFeedbackSettings;
 

@@ -10,7 +10,7 @@
 #include "pg/model/settings.h"
 
 #define MAX_THETA 1000000
-#define LEAST_PROBABILITY 0.25 /* half the usual F1, where one more triple neither raises nor lowers it */
+#define LEAST_PROBABILITY 0.22 /* about half the usual F1, where one more triple neither raises nor lowers it */
 
 const char *const kgp_variant_names[] = {[KGP_GUIDED] = "guided", [KGP_UF] = "uf", [KGP_UF_S] = "uf_s", NULL};
 
