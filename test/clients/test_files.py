@@ -1,4 +1,4 @@
-"""Files as people have them, loaded in the two ways of docs/loading.md."""
+"""Files as people have them, loaded in each way of docs/loading.md."""
 
 import csv
 import io
@@ -46,6 +46,7 @@ FORMS = {
     "mixed line ends": (CLEAN.replace("\n", "\r\n", 2), "unquoted newline"),
     "excel": ("\ufeff" + written([["Head", "Relation", "Tail"], *ROWS, ["", "", ""]], ";", "\r\n"), "wrong number"),
 }
+MIXED_LINE_ENDS = {"mixed line ends", "crlf", "excel"}  # the last two have an LF inside a value
 
 
 def model_of(database: Database, loading: str) -> str:
@@ -58,6 +59,13 @@ def by_import(path: Path) -> str:
 
 def by_copy(path: Path, options: str = "FORMAT csv, HEADER match") -> str:
     return f"CREATE TABLE file (head text, relation text, tail text);\n\\copy file FROM '{path}' ({options})"
+
+
+def by_lines(path: Path) -> str:
+    return rf"""
+        CREATE TABLE lines (number serial, line text);
+        \copy lines (line) FROM '{path}' (FORMAT csv, DELIMITER E'\x01', QUOTE E'\x02')
+        SELECT kgpredict.import_csv('file', string_agg(concat(line), E'\n' ORDER BY number)) FROM lines \g /dev/null"""
 
 
 @pytest.fixture
@@ -77,13 +85,17 @@ def test_each_form_gives_the_same_model_or_a_refusal(sample: Database, path: Pat
     for form, (text, refusal) in FORMS.items():
         path.write_bytes(text.encode())
         assert model_of(sample, by_import(path)) == clean_model, form
+        lines = model_of(sample, by_lines(path))
+        assert "ERROR:  unquoted" in lines if form in MIXED_LINE_ENDS else lines == clean_model, form
         copied = model_of(sample, by_copy(path))
         assert f"ERROR:  {refusal}" in copied if refusal else copied == clean_model, form
 
 
-def test_copy_of_tabs(sample: Database, path: Path, clean_model: str) -> None:
-    path.write_bytes(FORMS["tabs"][0].encode())
-    assert model_of(sample, by_copy(path, "FORMAT csv, HEADER match, DELIMITER E'\\t'")) == clean_model
+def test_the_cures_for_copy(sample: Database, path: Path, clean_model: str) -> None:
+    cures = {"tabs": "HEADER match, DELIMITER E'\\t'", "semicolons": "HEADER match, DELIMITER ';'"}
+    for form, options in (cures | dict.fromkeys(["capitals", "rdf names", "bom"], "HEADER")).items():
+        path.write_bytes(FORMS[form][0].encode())
+        assert model_of(sample, by_copy(path, f"FORMAT csv, {options}")) == clean_model, form
 
 
 def test_copy_without_its_header_option(sample: Database, path: Path, clean_model: str) -> None:
