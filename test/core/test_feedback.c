@@ -19,7 +19,7 @@
 enum { A, B, C, D, E, ENTITIES };
 enum { P_OUT, P_IN, Q_OUT, Q_IN, R_OUT, R_IN, ROLES };
 
-static bool embed_anything(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector)
+static bool embed_anything(KgpPool *pool, const KgpWordModel *model, KgpSparseRow tokens, float *vector)
 {
     vector[0] = 0.25F;
     return true;

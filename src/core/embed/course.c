@@ -44,14 +44,14 @@ KgpSpace kgp_start_space(KgpPool *pool, const KgpCourse *course)
     return space;
 }
 
-KgpPar2vec kgp_start_words(KgpPool *pool, const KgpCourse *course)
+KgpWordModel kgp_start_words(KgpPool *pool, const KgpCourse *course)
 {
     const KgpLexicon *lexicon = &course->inputs->lexicon;
-    KgpPar2vec model = kgp_par2vec_start(pool, course->settings, lexicon, &course->inputs->corpus);
-    const KgpPar2vec *earlier = course->earlier ? course->earlier->par2vec : NULL;
+    KgpWordModel model = kgp_word_model(pool, course->settings, lexicon, &course->inputs->corpus);
+    const KgpWordModel *earlier = course->earlier ? course->earlier->word_model : NULL;
     for (uint32_t word = 0; earlier && word < model.terms.count; word++) {
         KgpText stem = kgp_dictionary_key(&lexicon->terms, model.terms.items[word]);
-        uint32_t same = kgp_par2vec_word(earlier, kgp_dictionary_find(&earlier->lexicon->terms, stem));
+        uint32_t same = kgp_word_of(earlier, kgp_dictionary_find(&earlier->lexicon->terms, stem));
         inherit_row(&model.inputs, word, &earlier->inputs, same);
         inherit_row(&model.outputs, word, &earlier->outputs, same);
     }
@@ -69,16 +69,13 @@ typedef struct Validation {
 
 static void prepare_validation(Validation *validation, const KgpCourse *course)
 {
-    const KgpTriples *given = course->validation, *trained = &course->inputs->triples;
+    const KgpTriples *given = course->validation;
     KgpPool *pool = validation->pool;
     KgpTriples all = {0};
     for (size_t i = 0, count = KGP_MIN(given->count, MOST_VALIDATED); i < count; i++)
         kgp_triples_add(pool, &validation->sample, given->items[i * given->count / count]);
     kgp_triples_add_all(pool, &all, given);
-    kgp_triples_add_all(pool, &all, trained);
-    uint32_t relations = kgp_dictionary_count(&course->inputs->relations);
-    kgp_triples_sort(pool, &all, relations);
-    validation->known = kgp_graph(pool, &all, kgp_dictionary_count(&course->inputs->entities), relations);
+    validation->known = kgp_known_graph(pool, course->inputs, &all);
     kgp_free(all.items);
     for (int i = 0; validation->learned[i]; i++)
         validation->best[i] = kgp_matrix(pool, validation->learned[i]->rows, validation->learned[i]->columns);

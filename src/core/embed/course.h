@@ -3,15 +3,15 @@
 #define KGP_COURSE_H
 
 #include "core/embed/epoch.h"
-#include "core/embed/par2vec.h"
 #include "core/embed/space.h"
+#include "core/embed/word_model.h"
 #include "core/graph/inputs.h"
 
 /* A trained model to go on from. Its metric, dimensions and text model are those of the new one. */
 typedef struct KgpEarlier {
     const KgpInputs *inputs;
     const KgpSpace *space;
-    const KgpPar2vec *par2vec; /* NULL if either model reads no text */
+    const KgpWordModel *word_model; /* NULL if either model reads no text */
 } KgpEarlier;
 
 typedef struct KgpCourse {
@@ -25,11 +25,11 @@ typedef struct KgpCourse {
 } KgpCourse;
 
 /* Fills in the space and, for a method that reads text, the text model. They and the history are in the pool. */
-typedef void (*KgpTrainVectors)(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec);
+typedef void (*KgpTrainVectors)(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model);
 
 /* Random vectors, but for what the earlier model has. */
 KgpSpace kgp_start_space(KgpPool *pool, const KgpCourse *course);
-KgpPar2vec kgp_start_words(KgpPool *pool, const KgpCourse *course);
+KgpWordModel kgp_start_words(KgpPool *pool, const KgpCourse *course);
 
 /* What a method does in each epoch. */
 typedef struct KgpRoutine {

@@ -20,7 +20,7 @@ KgpPass kgp_graph_pass(KgpPool *pool, const KgpCourse *course, KgpSpace *space)
     return kgp_bilinear_pass(pool, settings, kgp_contrasts(pool, settings, space), &course->inputs->triples);
 }
 
-void kgp_graph_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *unused)
+void kgp_graph_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *unused)
 {
     *space = kgp_start_space(pool, course);
     KgpPool *work = kgp_pool_create(pool);

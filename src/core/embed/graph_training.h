@@ -7,6 +7,6 @@
 uint32_t kgp_default_epochs(const KgpGraphSettings *settings, size_t triples);
 /* A pass that improves the space each time it is run. The pool holds its working memory. */
 KgpPass kgp_graph_pass(KgpPool *pool, const KgpCourse *course, KgpSpace *space);
-void kgp_graph_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *unused);
+void kgp_graph_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *unused);
 
 #endif

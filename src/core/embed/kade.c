@@ -38,10 +38,10 @@ static void pull_entities(KgpSpace *space, const KgpMatrix *documents, const Kgp
     }
 }
 
-static void find_centre(KgpPar2vec *par2vec, const KgpMatrix *documents)
+static void find_centre(KgpWordModel *word_model, const KgpMatrix *documents)
 {
     for (uint32_t i = 0; i < documents->rows; i++) {
-        kgp_kernels->add_scaled(par2vec->centre.values, 1.0F / (float)documents->rows, kgp_row(documents, i),
+        kgp_kernels->add_scaled(word_model->centre.values, 1.0F / (float)documents->rows, kgp_row(documents, i),
                                 documents->stride);
         kgp_poll_at(i);
     }
@@ -64,12 +64,12 @@ static void couple(void *argument, int pass, float remaining)
                       coupling->settings->entity_pull * remaining);
 }
 
-void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec)
+void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model)
 {
     const KgpSettings *settings = course->settings;
     const KgpInputs *inputs = course->inputs;
     *space = kgp_start_space(pool, course);
-    *par2vec = kgp_start_words(pool, course);
+    *word_model = kgp_start_words(pool, course);
 
     KgpPool *work = kgp_pool_create(pool);
     Coupling coupling = {&settings->text, &inputs->documents.owners, space,
@@ -78,11 +78,11 @@ void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, Kgp
     kgp_matrix_randomize(&coupling.documents, &random, 1.0F / (float)settings->dimensions);
     KgpRoutine routine = {space,
                           {kgp_graph_pass(work, course, space),
-                           kgp_par2vec_pass(work, settings, par2vec, &inputs->corpus, &coupling.documents)},
-                          {&par2vec->outputs, &par2vec->inputs, &coupling.documents},
+                           kgp_par2vec_pass(work, settings, word_model, &inputs->corpus, &coupling.documents)},
+                          {&word_model->outputs, &word_model->inputs, &coupling.documents},
                           couple,
                           &coupling};
     kgp_follow_course(pool, course, &routine);
-    find_centre(par2vec, &coupling.documents);
+    find_centre(word_model, &coupling.documents);
     kgp_pool_destroy(work);
 }

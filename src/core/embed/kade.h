@@ -7,7 +7,8 @@
 #define KGP_KADE_H
 
 #include "core/embed/course.h"
+#include "core/embed/par2vec.h"
 
-void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec);
+void kgp_kade_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model);
 
 #endif

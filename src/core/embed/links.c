@@ -77,6 +77,14 @@ static void rank_batch(void *argument, size_t task, int worker)
     }
 }
 
+KgpGraph kgp_known_graph(KgpPool *pool, const KgpInputs *inputs, KgpTriples *more)
+{
+    const uint32_t relations = kgp_dictionary_count(&inputs->relations);
+    kgp_triples_add_all(pool, more, &inputs->triples);
+    kgp_triples_sort(pool, more, relations);
+    return kgp_graph(pool, more, kgp_dictionary_count(&inputs->entities), relations);
+}
+
 KgpLinkScores kgp_evaluate_links(KgpPool *pool, const KgpSpace *space, const KgpTriples *test, const KgpGraph *known,
                                  int threads, KgpStage stage)
 {

@@ -14,7 +14,7 @@ const KgpMethod kgp_starspace_method = {kgp_starspace_train, kgp_starspace_embed
 typedef struct Embedding {
     KgpPool *pool;
     const KgpMethod *method;
-    const KgpPar2vec *model;
+    const KgpWordModel *model;
     const KgpSparse *corpus;
     KgpStage stage;
     KgpMatrix vectors;
@@ -30,7 +30,7 @@ static void embed_some(void *argument, size_t task, int worker)
                                  kgp_row(&embedding->vectors, i));
 }
 
-KgpMatrix kgp_embed_corpus(KgpPool *pool, const KgpMethod *method, const KgpPar2vec *model, const KgpSparse *corpus,
+KgpMatrix kgp_embed_corpus(KgpPool *pool, const KgpMethod *method, const KgpWordModel *model, const KgpSparse *corpus,
                            int threads, KgpStage stage)
 {
     Embedding embedding = {pool,   method, model,

@@ -6,18 +6,18 @@
 
 typedef struct KgpMethod {
     /* Fills in the space and, if it reads text, the text model. They and the course's history are in the pool. */
-    void (*train)(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec);
+    void (*train)(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model);
     /*
      * Fills a padded vector, or returns false if the text gives nothing to go on. The pool lends scratch space. NULL
      * for a method that reads no text.
      */
-    bool (*embed)(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector);
+    bool (*embed)(KgpPool *pool, const KgpWordModel *model, KgpSparseRow tokens, float *vector);
 } KgpMethod;
 
 extern const KgpMethod kgp_graph_method, kgp_kade_method, kgp_starspace_method;
 
 /* A row for each text; zero where it gives nothing to go on. */
-KgpMatrix kgp_embed_corpus(KgpPool *pool, const KgpMethod *method, const KgpPar2vec *model, const KgpSparse *corpus,
+KgpMatrix kgp_embed_corpus(KgpPool *pool, const KgpMethod *method, const KgpWordModel *model, const KgpSparse *corpus,
                            int threads, KgpStage stage);
 
 #endif

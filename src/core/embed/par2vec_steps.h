@@ -10,7 +10,7 @@ typedef struct KgpPar2vecSteps {
      * One pass over a document's words, moving its padded vector and, unless frozen, the words' vectors. Returns the
      * summed loss, or 0 if frozen.
      */
-    double (*train)(const KgpPar2vec *model, float *document, const uint32_t *words, size_t count, float rate,
+    double (*train)(const KgpWordModel *model, float *document, const uint32_t *words, size_t count, float rate,
                     bool frozen, KgpRandom *random);
 } KgpPar2vecSteps;
 

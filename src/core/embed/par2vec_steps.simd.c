@@ -8,7 +8,7 @@ typedef struct Targets {
     float *rows[MAX_TARGETS];
 } Targets;
 
-INLINE void draw_targets(const KgpPar2vec *model, uint32_t word, uint32_t count, KgpRandom *random, Targets *targets)
+INLINE void draw_targets(const KgpWordModel *model, uint32_t word, uint32_t count, KgpRandom *random, Targets *targets)
 {
     for (uint32_t j = 0; j < count; j++) {
         if (j > 0) {
@@ -66,7 +66,7 @@ INLINE float predict(const Targets *targets, uint32_t count, const float *hidden
  * PV-DM: the hidden vector is the document plus the mean of the words in a window of random width. Averaged in with
  * them, a document that is tied to the unit ball would have too little say.
  */
-INLINE float predict_from_context(const KgpPar2vec *model, const Targets *targets, uint32_t target_count,
+INLINE float predict_from_context(const KgpWordModel *model, const Targets *targets, uint32_t target_count,
                                   float *document, const uint32_t *words, size_t count, size_t at, float rate,
                                   bool frozen, KgpRandom *random)
 {
@@ -94,8 +94,8 @@ INLINE float predict_from_context(const KgpPar2vec *model, const Targets *target
     return all_right;
 }
 
-INLINE double pass(const KgpPar2vec *model, uint32_t target_count, float *document, const uint32_t *words, size_t count,
-                   float rate, bool frozen, KgpRandom *random)
+INLINE double pass(const KgpWordModel *model, uint32_t target_count, float *document, const uint32_t *words,
+                   size_t count, float rate, bool frozen, KgpRandom *random)
 {
     Targets targets[2];
     double loss = 0, likelihood = 1; /* a running product saves a logarithm for each word */
@@ -116,7 +116,7 @@ INLINE double pass(const KgpPar2vec *model, uint32_t target_count, float *docume
     return frozen ? 0 : loss - log(likelihood);
 }
 
-static double train(const KgpPar2vec *model, float *document, const uint32_t *words, size_t count, float rate,
+static double train(const KgpWordModel *model, float *document, const uint32_t *words, size_t count, float rate,
                     bool frozen, KgpRandom *random)
 {
     /* With the usual number of targets known to the compiler, their sums stay in registers. */

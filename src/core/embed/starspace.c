@@ -12,7 +12,7 @@
 
 typedef struct Trainer {
     KgpContrast *contrasts; /* by worker */
-    KgpPar2vec *model;
+    KgpWordModel *model;
     const KgpIds *owners;
     KgpSparse words;        /* by document */
     KgpIds order;           /* the documents that have an entity and a word */
@@ -29,7 +29,7 @@ KgpTextSettings kgp_starspace_text_defaults(void)
     return (KgpTextSettings){KGP_WORD_SUM, .learning_rate = 0.02F};
 }
 
-static void sum_words(const KgpPar2vec *model, const uint32_t *words, size_t count, float *vector)
+static void sum_words(const KgpWordModel *model, const uint32_t *words, size_t count, float *vector)
 {
     const float share = 1 / sqrtf((float)count);
     memset(vector, 0, model->inputs.stride * sizeof *vector);
@@ -51,7 +51,7 @@ static size_t sample_words(KgpSparseRow words, KgpRandom *random, uint32_t *samp
 static void train_documents(void *argument, KgpBlock *block)
 {
     const Trainer *trainer = argument;
-    KgpPar2vec *model = trainer->model;
+    KgpWordModel *model = trainer->model;
     KgpContrast *contrast = &trainer->contrasts[block->worker];
     const uint32_t *documents = trainer->order.items + block->index * BATCH_DOCUMENTS;
     const size_t count = KGP_MIN(BATCH_DOCUMENTS, trainer->order.count - block->index * BATCH_DOCUMENTS);
@@ -81,18 +81,18 @@ static void train_documents(void *argument, KgpBlock *block)
     }
 }
 
-void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec)
+void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model)
 {
     const KgpSettings *settings = course->settings;
     const KgpInputs *inputs = course->inputs;
     *space = kgp_start_space(pool, course);
-    *par2vec = kgp_start_words(pool, course);
+    *word_model = kgp_start_words(pool, course);
 
     KgpPool *work = kgp_pool_create(pool);
-    Trainer trainer = {kgp_contrasts(work, settings, space), par2vec, &inputs->documents.owners, kgp_sparse(work),
-                       .accumulators = kgp_matrix(work, par2vec->inputs.rows, settings->dimensions)};
+    Trainer trainer = {kgp_contrasts(work, settings, space), word_model, &inputs->documents.owners, kgp_sparse(work),
+                       .accumulators = kgp_matrix(work, word_model->inputs.rows, settings->dimensions)};
     for (uint32_t i = 0; i < trainer.owners->count && trainer.owners->items[i] != KGP_NONE; i++) {
-        kgp_par2vec_add_words(par2vec, kgp_sparse_row(&inputs->corpus, i), &trainer.words);
+        kgp_add_known_words(word_model, kgp_sparse_row(&inputs->corpus, i), &trainer.words);
         if (kgp_sparse_row(&trainer.words, i).count)
             KGP_PUSH(work, trainer.order, i);
     }
@@ -102,15 +102,15 @@ void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space
         space,
         {kgp_bilinear_pass(work, settings, trainer.contrasts, &inputs->triples),
          {"text", settings, kgp_blocks(trainer.order.count, BATCH_DOCUMENTS), train_documents, &trainer}},
-        {&par2vec->inputs}};
+        {&word_model->inputs}};
     kgp_follow_course(pool, course, &routine);
     kgp_pool_destroy(work);
 }
 
-bool kgp_starspace_embed(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector)
+bool kgp_starspace_embed(KgpPool *pool, const KgpWordModel *model, KgpSparseRow tokens, float *vector)
 {
     KgpSparse words = kgp_sparse(pool);
-    kgp_par2vec_add_words(model, tokens, &words);
+    kgp_add_known_words(model, tokens, &words);
     const size_t count = words.ids.count;
     if (count > 0) {
         sum_words(model, words.ids.items, count, vector);

@@ -12,8 +12,8 @@
 KgpGraphSettings kgp_starspace_defaults(KgpGraphLoss loss, KgpMetric metric);
 KgpTextSettings kgp_starspace_text_defaults(void);
 
-void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpPar2vec *par2vec);
+void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *word_model);
 /* Fills a padded vector, or returns false if the model knows none of the words. The pool lends scratch space. */
-bool kgp_starspace_embed(KgpPool *pool, const KgpPar2vec *model, KgpSparseRow tokens, float *vector);
+bool kgp_starspace_embed(KgpPool *pool, const KgpWordModel *model, KgpSparseRow tokens, float *vector);
 
 #endif

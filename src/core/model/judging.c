@@ -5,7 +5,7 @@
 
 KgpSurvey kgp_model_survey(KgpPool *pool, const KgpModel *model, KgpDetectorKind kind, KgpSparseRow text)
 {
-    const KgpLibrary library = {&model->document_vectors, model->document_owners, &model->par2vec,
+    const KgpLibrary library = {&model->document_vectors, model->document_owners, &model->word_model,
                                 &model->inputs.corpus, model->inputs.documents.owners.items};
     if (kind == KGP_BY_WORDS)
         return kgp_survey_words(pool, &library, text);

@@ -7,7 +7,7 @@ void kgp_model_index_graph(KgpModel *model)
 {
     model->graph =
         kgp_graph(model->pool, &model->inputs.triples, kgp_model_entities(model), kgp_model_relations(model));
-    model->knowledge = (KgpKnowledge){&model->inputs, &model->graph, &model->space, &model->par2vec};
+    model->knowledge = (KgpKnowledge){&model->inputs, &model->graph, &model->space, &model->word_model};
 }
 
 void kgp_model_grow_space(KgpModel *model)
@@ -48,7 +48,7 @@ void kgp_model_relabel(KgpModel *model, KgpLabelChanges *changes)
 /* The method knows only the words of training. Those that came later pull the vector by their share of the text. */
 bool kgp_model_embed_into(KgpPool *pool, const KgpModel *model, KgpSparseRow tokens, float *zeroed_vector)
 {
-    const bool has_trained_words = model->method->embed(pool, &model->par2vec, tokens, zeroed_vector);
+    const bool has_trained_words = model->method->embed(pool, &model->word_model, tokens, zeroed_vector);
     const KgpLexicon *lexicon = &model->inputs.lexicon;
     const KgpMatrix *words = &model->late_words;
     const uint32_t first = kgp_dictionary_count(&lexicon->terms) - words->rows;

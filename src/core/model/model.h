@@ -38,7 +38,7 @@ struct KgpModel {
     KgpStrings labels; /* by entity: its main label, or an empty text */
     KgpSpace space;
     KgpGraph graph;
-    KgpPar2vec par2vec;
+    KgpWordModel word_model;
     KgpMatrix document_vectors; /* each is what embed gives; zero where it gives nothing */
     uint32_t *document_owners;
     KgpHistory history;

@@ -12,7 +12,7 @@ static void archive_arrays(const KgpArchive *archive, KgpModel *model, unsigned 
     }
     if (sections & KGP_TEXT) {
         kgp_archive_lexicon(archive, &inputs->lexicon);
-        kgp_archive_par2vec(archive, &model->par2vec, &model->settings, &inputs->lexicon);
+        kgp_archive_word_model(archive, &model->word_model, &model->settings, &inputs->lexicon);
     }
     if (sections & KGP_DIGESTS)
         kgp_archive_numbering(archive, "document_digests", &inputs->digests);

@@ -21,11 +21,11 @@ static void train_vectors(KgpModel *model, KgpStage stage)
     double share = settings->epochs / (settings->epochs + kgp_text_share(&model->inputs) * settings->text.passes / 2);
     KgpCourse course = {settings,        &model->inputs, kgp_substage(stage, 0, share),
                         &model->history, model->earlier, model->validation};
-    model->method->train(model->pool, &course, &model->space, &model->par2vec);
+    model->method->train(model->pool, &course, &model->space, &model->word_model);
     if (!model->method->embed)
         return;
     model->document_owners = model->inputs.documents.owners.items;
-    model->document_vectors = kgp_embed_corpus(model->pool, model->method, &model->par2vec, &model->inputs.corpus,
+    model->document_vectors = kgp_embed_corpus(model->pool, model->method, &model->word_model, &model->inputs.corpus,
                                                settings->threads, kgp_substage(stage, share, 1));
 }
 

@@ -29,7 +29,7 @@ KgpRelationClassifier kgp_fit_fold_relations(KgpPool *pool, const KgpMethod *met
     for (size_t i = 0; i < removed.count && examples.vectors.rows < most; i++) {
         const uint32_t entity = removed.items[i];
         KgpSparseRow text = kgp_sparse_row(&whole->corpus, kgp_owned_by(&whole->documents.owners, entity).first);
-        if (!method->embed(work, &fold->par2vec, text, kgp_row(&examples.vectors, examples.vectors.rows)))
+        if (!method->embed(work, &fold->word_model, text, kgp_row(&examples.vectors, examples.vectors.rows)))
             continue;
         examples.vectors.rows++;
         for (uint32_t role = 0; role < graph->roles; role++)
@@ -56,7 +56,7 @@ static void survey_passage(void *argument, size_t task, int worker)
     const Surveying *surveying = argument;
     float vector[KGP_MAX_MODEL_DIMENSIONS];
     bool has_vector =
-        surveying->method->embed(surveying->pool, &surveying->fold->par2vec, surveying->passages[task].text, vector);
+        surveying->method->embed(surveying->pool, &surveying->fold->word_model, surveying->passages[task].text, vector);
     surveying->surveys[task] = kgp_survey_vector(surveying->pool, &surveying->library, has_vector ? vector : NULL);
 }
 
@@ -77,8 +77,8 @@ KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const
             kgp_take_passages(work, work, inputs, (KgpIds){described.items, count}, leaving, &random, passages);
         settings.epochs = kgp_fold_epochs(settings.epochs);
         method->train(work, &(KgpCourse){&settings, &fold->inputs, kgp_substage(course->stage, 0, 0.6)}, &fold->space,
-                      &fold->par2vec);
-        KgpMatrix vectors = kgp_embed_corpus(work, method, &fold->par2vec, &fold->inputs.corpus, settings.threads,
+                      &fold->word_model);
+        KgpMatrix vectors = kgp_embed_corpus(work, method, &fold->word_model, &fold->inputs.corpus, settings.threads,
                                              kgp_substage(course->stage, 0.6, 0.8));
         Surveying surveying = {work,     method,
                                fold,     {&vectors, fold->inputs.documents.owners.items},

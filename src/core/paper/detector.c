@@ -50,11 +50,11 @@ KgpSurvey kgp_survey_vector(KgpPool *pool, const KgpLibrary *library, const floa
 }
 
 /* Adds the words to the counts, and returns the squared length of the counts, which were zero. */
-static float count_words(const KgpPar2vec *model, KgpSparseRow tokens, KgpSparse *words, float *counts)
+static float count_words(const KgpWordModel *model, KgpSparseRow tokens, KgpSparse *words, float *counts)
 {
     float squares = 0;
     kgp_sparse_clear(words);
-    kgp_par2vec_add_words(model, tokens, words);
+    kgp_add_known_words(model, tokens, words);
     for (size_t i = 0; i < words->ids.count; i++)
         squares += 2 * counts[words->ids.items[i]]++ + 1;
     return squares;

@@ -5,7 +5,7 @@
 #ifndef KGP_DETECTOR_H
 #define KGP_DETECTOR_H
 
-#include "core/embed/par2vec.h"
+#include "core/embed/word_model.h"
 #include "core/numeric/statistics.h"
 #include "core/predict/novelty.h"
 
@@ -22,7 +22,7 @@ typedef struct KgpDetector {
 typedef struct KgpLibrary {
     const KgpMatrix *vectors; /* zero for a document that has none */
     const uint32_t *vector_owners;
-    const KgpPar2vec *words;
+    const KgpWordModel *words;
     const KgpSparse *corpus;
     const uint32_t *corpus_owners;
 } KgpLibrary;

@@ -305,9 +305,9 @@ bool kgp_gather_clues(KgpClues *clues, KgpDescription description)
     clues->citations = kgp_find_citations(pool, &knowledge->mentions, &knowledge->texts, description.label);
     clues->text_terms = kgp_term_set(pool, &knowledge->texts, description.text);
     clues->label_terms = kgp_term_set(pool, &knowledge->texts, description.label);
-    const KgpMatrix *centre = &knowledge->par2vec->centre;
+    const KgpMatrix *centre = &knowledge->word_model->centre;
     clues->vectors[0] = kgp_duplicate(pool, centre->values, centre->stride, sizeof(float));
-    kgp_par2vec_embed(pool, knowledge->par2vec, description.text, clues->vectors[0]);
+    kgp_par2vec_embed(pool, knowledge->word_model, description.text, clues->vectors[0]);
 
     kgp_weigh_neighbours(pool, &knowledge->texts, &clues->neighbours);
     poll_neighbours(clues);

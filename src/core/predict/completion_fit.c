@@ -111,7 +111,7 @@ KgpRanker kgp_fit_graph_completer(KgpPool *pool, const KgpInputs *inputs, const 
         KgpFold *fold = kgp_fold(trials.pool, inputs, NULL, 0, NULL, NULL);
         kgp_add_completion_trials(&trials, fold, most, &random);
         KgpStage now = kgp_substage(stage, 0.7 * (double)i / (double)folds, 0.7 * (double)(i + 1) / (double)folds);
-        train(trials.pool, &(KgpCourse){&brief, &fold->inputs, now}, &fold->space, &fold->par2vec);
+        train(trials.pool, &(KgpCourse){&brief, &fold->inputs, now}, &fold->space, &fold->word_model);
         kgp_knowledge_of_graph(trials.pool, &fold->knowledge);
     }
     KgpRanker completer = kgp_fit_completer(pool, &trials, NULL, kgp_substage(stage, 0.7, 1));

@@ -75,7 +75,7 @@ static void make_folds(Fitting *fitting, KgpStage stage)
                                   KGP_MIN(MAX_COMPLETION_TRIALS / folds, kgp_blocks(graph->entities, FOLD_SHARE / 2)),
                                   &thinning);
         kgp_kade_train(pool, &(KgpCourse){&settings, &fold->inputs, kgp_substage(now, 0, 0.5)}, &fold->space,
-                       &fold->par2vec);
+                       &fold->word_model);
         kgp_knowledge_build(pool, &fold->knowledge, &settings, kgp_substage(now, 0.5, 1));
         for (size_t j = first; j < end; j++)
             add_trial(fitting, fold, described.items[j], &random);

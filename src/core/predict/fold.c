@@ -43,7 +43,7 @@ KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entitie
     copy_texts(fold, &inputs->names, &inputs->name_owners, NULL, NULL);
     fold->graph = kgp_graph(pool, &inputs->triples, kgp_dictionary_count(&whole->entities),
                             kgp_dictionary_count(&whole->relations));
-    fold->knowledge = (KgpKnowledge){inputs, &fold->graph, &fold->space, &fold->par2vec};
+    fold->knowledge = (KgpKnowledge){inputs, &fold->graph, &fold->space, &fold->word_model};
     return fold;
 }
 

@@ -10,7 +10,7 @@ typedef struct KgpFold {
     KgpInputs inputs;
     KgpGraph graph;
     KgpSpace space;
-    KgpPar2vec par2vec;
+    KgpWordModel word_model;
     KgpKnowledge knowledge;
 } KgpFold;
 

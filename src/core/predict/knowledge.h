@@ -13,7 +13,7 @@ typedef struct KgpKnowledge {
     const KgpInputs *inputs;
     const KgpGraph *graph;
     const KgpSpace *space;
-    const KgpPar2vec *par2vec;
+    const KgpWordModel *word_model;
     /* Built from the first two. */
     KgpTextIndex texts;
     KgpMentionModel mentions;

@@ -18,10 +18,7 @@ KGP_FUNCTION(kgp_evaluate_links_of_model)
     KgpKnownTriples test = kgp_read_known_triples(pool, &model->inputs, "triples", kgp_text_argument(fcinfo, 1));
     KgpTriples truths = kgp_read_known_triples(pool, &model->inputs, "known", kgp_text_argument(fcinfo, 2)).triples;
     kgp_triples_add_all(pool, &truths, &test.triples);
-    kgp_triples_add_all(pool, &truths, &model->inputs.triples);
-    kgp_triples_sort(pool, &truths, kgp_model_relations(model));
-
-    KgpGraph known = kgp_graph(pool, &truths, kgp_model_entities(model), kgp_model_relations(model));
+    KgpGraph known = kgp_known_graph(pool, &model->inputs, &truths);
     KgpLinkScores scores =
         kgp_evaluate_links(pool, &model->space, &test.triples, &known, kgp_max_threads, (KgpStage){0, 1});
     kgp_progress_end();

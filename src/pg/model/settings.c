@@ -1,6 +1,7 @@
 #include "pg/base/server.h"
 
 #include "core/embed/bilinear.h"
+#include "core/embed/par2vec.h"
 #include "core/embed/starspace.h"
 #include "core/embed/transe.h"
 #include "pg/base/stemmer.h"

@@ -55,7 +55,7 @@ static const KgpEarlier *open_earlier(KgpName name, const KgpModel *model)
         kgp_open_model(name, KGP_TEXT);
     PopActiveSnapshot();
     return kgp_duplicate(model->pool,
-                         &(KgpEarlier){&earlier->inputs, &earlier->space, has_words ? &earlier->par2vec : NULL}, 1,
+                         &(KgpEarlier){&earlier->inputs, &earlier->space, has_words ? &earlier->word_model : NULL}, 1,
                          sizeof(KgpEarlier));
 }
 
