@@ -22,7 +22,7 @@ seed() {
 
 # The server was not built with ASan, whose library must come first.
 start_with_sanitizers() {
-    : >"$CLUSTER/log"
+    rm -f "$CLUSTER/log"
     as_server env LD_PRELOAD="$(clang -print-file-name="libclang_rt.asan-$(uname -m).so") $CLUSTER/first.so" \
         ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
         "$(mirrored --bindir)/pg_ctl" -s -w -D "$CLUSTER/data" -l "$CLUSTER/log" start
@@ -52,11 +52,13 @@ fuzz() {
 [ $# -gt 0 ] || set -- vector_text vector_binary tokenizer csv session model
 need_packages clang libclang-rt-dev llvm g++
 make -s -j"$(getconf _NPROCESSORS_ONLN)" -f test/fuzz/Makefile PG_CONFIG="$PG_CONFIG"
-start_cluster
+script=sql/kgpredict--$(sed -n "s/^default_version = '\(.*\)'/\1/p" kgpredict.control).sql
+make_extension "$script"
+prepare_cluster
+cp kgpredict.control "$script" "$(mirrored --sharedir)/extension"
 cp build/fuzz/kgpredict.so "$(mirrored --pkglibdir)"
 cp build/fuzz/first.so "$CLUSTER"
-control_cluster stop
-configure_server "$CLUSTER" "search_path = 'kgpredict'" 'kgpredict.max_threads = 1' 'kgpredict.cache_size = 0' \
+create_server "$CLUSTER" "search_path = 'kgpredict'" 'kgpredict.max_threads = 1' 'kgpredict.cache_size = 0' \
     "kgpredict.max_memory = '1GB'" 'autovacuum_naptime = 5' 'full_page_writes = off' 'client_min_messages = error'
 for target in "$@"; do
     echo "== $target"
