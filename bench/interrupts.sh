@@ -13,7 +13,7 @@ sql() {
     psql -XqAt -v ON_ERROR_STOP=1 "$@"
 }
 
-need_packages
+need_packages mawk
 start_cluster
 export PGOPTIONS='-c search_path=public,kgpredict -c jit=off'
 sql -v scale="${SCALE:-1}" -c "ALTER SYSTEM SET log_line_prefix = '%n '" -c 'SELECT pg_reload_conf()' \

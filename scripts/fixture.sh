@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 source scripts/cluster.sh
 
-need_packages
+need_packages gzip
 start_cluster
 psql -Xq -v ON_ERROR_STOP=1 -v workspace=kept -c 'CREATE EXTENSION kgpredict' -f test/fixtures/films.sql \
     -f test/fixtures/workspace.sql >/dev/null

@@ -61,6 +61,21 @@ is "$(with_room 10 "$threaded")" "ERROR: could not load OpenBLAS 1" "no room for
 is "$(with_room 120 "$threaded")" "ERROR: out of memory 1" "and so is no room for its buffer, which it would wait for without end"
 is "$(with_room 300 "$threaded")" "5001 1" "with room for one buffer, fewer threads do the work"
 is "$(grep -c 'by signal' "$capped/log" || true)" 0 "nothing crashed"
+control_server "$capped" stop
+
+# Made-up files of both kinds of control group, which only this server sees.
+if unshare --mount true 2>/dev/null; then
+    unshare --mount bash -es "$capped" <<'SCRIPT'
+source scripts/cluster.sh
+mount -t tmpfs -o mode=755 made-up /sys/fs/cgroup
+mkdir /sys/fs/cgroup/memory
+echo $((600 << 20)) | tee /sys/fs/cgroup/memory.max >/sys/fs/cgroup/memory/memory.limit_in_bytes
+control_server "$1" start
+SCRIPT
+    is "$(sql -c 'SELECT FROM memory_use()' -c 'SHOW kgpredict.max_memory' | xargs)" 300MB "the default follows a container's cap too"
+else
+    skip "a container's cap can only be made up by root"
+fi
 remove_server "$capped"
 export PGHOST=$CLUSTER
 

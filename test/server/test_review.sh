@@ -17,7 +17,7 @@ judge_batch() {
 
 upcoming="SELECT string_agg(item || ':' || score, ' ') FROM kgpredict.cal_next('sky', 20)"
 peek() {
-    sql -c BEGIN -c "$upcoming" -c ROLLBACK "$@"
+    sql -c BEGIN -c "$upcoming" -c ROLLBACK
 }
 
 open_session

@@ -37,12 +37,12 @@ if [ "${POSTGRES:-15}" = 15 ]; then
     exit
 fi
 old=$CLUSTER/old new=$CLUSTER/new
+export PGHOST=$old
 (
     # Both come from one source: pg_upgrade can fail on any table if the old server has patches that the new one lacks.
     fetch_installation 15
     install_extension
     start_server old
-    export PGHOST=$old
     sql -c 'CREATE EXTENSION kgpredict; CREATE ROLE helper LOGIN' -f test/server/sources.sql
     fill_workspace w
     sql -c "SELECT kgpredict.grant_access('w', 'helper', 'review')" -c 'CREATE INDEX ON w.entity_store (embedding)' >/dev/null
