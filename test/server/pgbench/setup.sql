@@ -18,7 +18,7 @@ BEGIN
     ASSERT (SELECT bool_and(other IN (SELECT entity FROM kgp.entity_embeddings WHERE model = 'm'))
             FROM predict_triples('m', 'a western made by Blue Gate')), 'the predictions are of another version';
     ASSERT ARRAY(SELECT other FROM loss_row('m', vector, 'genre') ORDER BY 1)
-         = ARRAY(SELECT entity FROM kgp.entity_embeddings WHERE model = 'm' AND entity_embedding('m', entity) = embedding ORDER BY 1)
+         = ARRAY(SELECT entity FROM kgp.entity_embeddings WHERE model = 'm' AND entity_embedding(model, entity) = embedding ORDER BY 1)
        AND (SELECT count(*) FROM loss_row('m', vector, 'genre')) = m.entities, 'the vectors are of another version';
 END $$;
 
