@@ -30,8 +30,23 @@ for level in 'read committed' 'repeatable read' serializable; do
         "and a new connection finds the model whole"
 done
 
-# Each step makes ten calls, of which one fails. Writes are taken back, so that every step has the same work to do.
+# A feedback session starts during one replacement, and a trigger holds it up until another is done too.
 fill_workspace w
+open_session
+replace="SELECT FROM train('w.paper', 'films.triples', 'films.documents', NULL, 'kade', '{\"dim\": 4, \"epochs\": 1}', true)"
+sql -c 'CREATE FUNCTION hold_up() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END $$' \
+    -c 'CREATE TRIGGER hold_up BEFORE INSERT ON w.feedback_store FOR EACH ROW EXECUTE FUNCTION hold_up()' \
+    -c "SELECT FROM drop_session('w.sunset')"
+in_session "SELECT pg_advisory_lock(1); BEGIN; $replace" >/dev/null
+sql -c "SELECT FROM feedback_start('w.late', 'w.paper', 'noon', 'a western')" &
+await 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted'
+in_session COMMIT
+await "SELECT count(*) = 1 FROM pg_locks WHERE NOT granted AND locktype = 'advisory'"
+in_session "$replace; SELECT pg_advisory_unlock(1)" >/dev/null
+wait $! || true
+is "$(sql -c "SELECT count(*) > 0 FROM feedback_next('w.late')")" t "a feedback session keeps the version that it starts with"
+
+# Each step makes ten calls, of which one fails. Writes are taken back, so that every step has the same work to do.
 sql >/dev/null <<'SQL'
 CREATE PROCEDURE steps(count integer) LANGUAGE plpgsql AS $$
 BEGIN
@@ -58,7 +73,6 @@ BEGIN
 END $$;
 SQL
 steps=$((${LONG:-0} ? 10000 : 500))
-open_session
 pid=$(in_session 'SELECT pg_backend_pid()')
 # Prints the connection's own resident memory in kB, and the bytes that it has in use.
 held_after() {

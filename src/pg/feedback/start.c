@@ -51,7 +51,6 @@ KGP_FUNCTION(kgp_feedback_start)
             errhint("Name the session \"%s.%s\", or bring the model over with copy_model.",
                     quote_identifier(model.workspace), name.name));
     kgp_hold_parts(model);
-    kgp_push_latest_snapshot();
     KgpOpenModel open = kgp_open_model(model, KGP_PREDICTOR | KGP_CLASSIFIERS);
     check_entity(&open, kgp_text_argument(fcinfo, ENTITY));
     KgpOptions options = kgp_options(kgp_argument(fcinfo, OPTIONS, JSONBOID));

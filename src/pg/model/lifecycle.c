@@ -1,8 +1,11 @@
 /* Takes, frees and reuses a model's name: the locks, drop_model and copy_model. */
 #include "pg/base/server.h"
 
+#include "utils/snapmgr.h"
+
 #include "pg/base/cache.h"
 #include "pg/base/query.h"
+#include "pg/model/load.h"
 #include "pg/model/store.h"
 
 bool kgp_lock_model(KgpName name)
@@ -15,11 +18,19 @@ bool kgp_lock_model(KgpName name)
 
 void kgp_hold_parts(KgpName name)
 {
-    if (OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE)))
-        kgp_execute(name.workspace,
-                    "SELECT FROM @.part_store p JOIN @.model_store m ON p.part = ANY (m.parts) WHERE m.name = $1 FOR "
-                    "KEY SHARE OF p",
-                    KGP_VALUES(kgp_cstring_value(name.name)));
+    const bool has_workspace = OidIsValid(kgp_workspace_table(name.workspace, KGP_MODEL_TABLE));
+    /* A replacement may delete the parts before they are locked. Then it is its own parts that must be held. */
+    for (KgpValue row[2] = {kgp_null_value(UUIDARRAYOID)};; PopActiveSnapshot()) {
+        kgp_push_latest_snapshot();
+        KgpQuery untried = {name.workspace,
+                            "SELECT parts::uuid[], cardinality(parts) FROM @.model_store "
+                            "WHERE name = $1 AND parts IS DISTINCT FROM $2",
+                            KGP_VALUES(kgp_cstring_value(name.name), row[0]), "xi"};
+        if (!has_workspace || !kgp_query_row(untried, row) ||
+            kgp_execute(name.workspace, "SELECT FROM @.part_store WHERE part = ANY ($1) FOR KEY SHARE",
+                        KGP_VALUES(row[0])) == (uint64)DatumGetInt32(row[1].datum))
+            return;
+    }
 }
 
 void kgp_claim_model(KgpName name, bool replace)

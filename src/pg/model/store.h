@@ -19,7 +19,7 @@
 bool kgp_lock_model(KgpName name);
 /* Makes the workspace if need be, locks the name, and unless it may be replaced refuses one that is taken. */
 void kgp_claim_model(KgpName name, bool replace);
-/* Waits for anyone who is deleting the model's parts, and keeps others from it until the transaction ends. */
+/* Pushes a snapshot that has the model's latest version, whose parts nobody can delete until the transaction ends. */
 void kgp_hold_parts(KgpName name);
 
 /* These need the lock on the name. */
