@@ -28,22 +28,22 @@ SELECT k, documents, round(triple_precision::numeric, 3) AS precision, round(tri
 FROM unnest('{1,10}'::int[]) k, kgpredict.evaluate_entities('wordnet', 'wordnet.new_documents', 'wordnet.triples', k);
 
 \echo '== Is it new? A few examples teach the model what such texts look like, and each gets its best match.'
-CREATE VIEW reworded AS
+CREATE VIEW wordnet.reworded AS
 SELECT 'again: ' || doc_id AS doc_id, label || ' is ' || left(body, length(body) * 3 / 4) AS body
 FROM wordnet.known_documents ORDER BY md5(entity) LIMIT 300;
 SELECT examples, round(accuracy_before::numeric, 3) AS accuracy_before, round(accuracy::numeric, 3) AS accuracy
 FROM kgpredict.train_novelty('wordnet', $$
     (SELECT label || ' is ' || body AS body, true AS is_novel FROM wordnet.new_documents ORDER BY doc_id LIMIT 100)
-    UNION ALL (SELECT body, false FROM reworded ORDER BY doc_id LIMIT 100)$$);
+    UNION ALL (SELECT body, false FROM wordnet.reworded ORDER BY doc_id LIMIT 100)$$);
 SELECT body, is_novel, round(probability::numeric, 2) AS probability, match_label
 FROM unnest(ARRAY['Paris is the capital of France', 'a small blue heron that nests on the moons of Saturn', 'of the']) body,
      kgpredict.classify_novelty('wordnet', body);
 
 \echo '== The whole job over a table of new, known and empty documents. A person then judges the proposals.'
-CREATE VIEW inbox AS
+CREATE VIEW wordnet.inbox AS
 SELECT doc_id, body, label FROM wordnet.new_documents
-UNION ALL SELECT doc_id, body, NULL FROM reworded UNION ALL SELECT 'blank', '', NULL;
-SELECT documents, new, known, too_little_text, triples FROM kgpredict.propose('wordnet', 'inbox', '{"min_probability": 0.5}');
+UNION ALL SELECT doc_id, body, NULL FROM wordnet.reworded UNION ALL SELECT 'blank', '', NULL;
+SELECT documents, new, known, too_little_text, triples FROM kgpredict.propose('wordnet', 'wordnet.inbox', '{"min_probability": 0.5}');
 SELECT count(kgpredict.judge_triple(model, head, relation, tail, (head, relation, tail) IN (TABLE wordnet.triples), 'demo')) AS judged
 FROM kgp.proposed_triples \gset
 SELECT count(*) FILTER (WHERE accepted) AS accepted, count(*) FILTER (WHERE NOT accepted) AS rejected FROM kgp.proposed_triples;

@@ -10,6 +10,9 @@
 --
 -- A text never gives a film's country and may leave out its genre or its studio, so a model has something to infer.
 
+\set was_quiet :QUIET
+\set QUIET on
+
 -- Hashes stand in for chance, so that every machine makes the same archive.
 CREATE FUNCTION pg_temp.pick(film integer, what text, choices text) RETURNS text IMMUTABLE
 RETURN split_part(choices, '|', 1 + ('x' || left(md5(what || film), 7))::bit(28)::integer
@@ -88,3 +91,4 @@ DROP TABLE sample_studios, sample_genres CASCADE;
 DROP VIEW sample_facts;
 DROP TABLE sample_films;
 DROP FUNCTION pg_temp.pick, pg_temp.key;
+\set QUIET :was_quiet
