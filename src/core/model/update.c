@@ -17,8 +17,9 @@ static KgpIds distinct_ids(KgpPool *pool, KgpKeys keys)
 {
     kgp_sort_keys(pool, keys.items, keys.count);
     KgpIds ids = {0};
-    for (size_t i = 0, count = kgp_unique_keys(keys.items, keys.count); i < count; i++)
-        KGP_PUSH(pool, ids, (uint32_t)keys.items[i]);
+    for (size_t i = 0; i < keys.count; i++)
+        if (i == 0 || keys.items[i] != keys.items[i - 1])
+            KGP_PUSH(pool, ids, (uint32_t)keys.items[i]);
     return ids;
 }
 

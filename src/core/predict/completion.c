@@ -53,8 +53,9 @@ static void scan_role(KgpCompletion *completion, uint32_t role, size_t every)
     kgp_space_query(space, clues->vectors[1], role, scan->query);
 
     KgpTopK top = kgp_topk(clues->pool, KGP_RANKED_ENDS);
-    double sum = 0, squares = 0, count = 1e-9;
-    for (size_t i = 0; i < facts.count; i += scan->step, count++) {
+    const double count = (double)KGP_MAX(kgp_blocks(facts.count, scan->step), 1);
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < facts.count; i += scan->step) {
         uint32_t other = graph->fact_other[facts.ids[i]];
         float loss = kgp_space_loss(space, scan->query, other);
         sum += loss;

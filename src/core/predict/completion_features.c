@@ -6,6 +6,8 @@
 #include "core/predict/features.h"
 
 #define ABSENT (-1.0F)
+#define SEEN_NEIGHBOURS 100 /* of the other end */
+#define SEEN_OF_ROLE 16
 #define FAR 100.0F /* in spreads: stands for a loss that was not computed */
 
 /* How many facts of the role are missing, if a known share of all is. */
@@ -113,16 +115,17 @@ static float *add_text(const KgpCompletion *completion, uint64_t key, const KgpF
 static float *add_shared_neighbours(const KgpCompletion *completion, uint32_t other, float *to)
 {
     const KgpGraph *graph = completion->clues.knowledge->graph;
-    float shared = 0, seen = 1, weight = 0;
-    for (uint32_t i = 0; i < kgp_group_count(graph, other) && seen < 100; i++) {
+    float shared = 0, weight = 0;
+    uint32_t seen = 1;
+    for (uint32_t i = 0; i < kgp_group_count(graph, other) && seen < SEEN_NEIGHBOURS; i++) {
         KgpSparseRow ends = kgp_group(graph, other, i).others;
-        for (size_t j = 0; j < KGP_MIN(ends.count, 16); j++, seen++)
+        for (size_t j = 0; j < KGP_MIN(ends.count, SEEN_OF_ROLE); j++, seen++)
             if (kgp_numbering_find(&completion->linked, ends.ids[j]) != KGP_NONE) {
                 shared++;
                 weight += 1 / (float)kgp_degree(graph, ends.ids[j]);
             }
     }
-    *to++ = shared / seen;
+    *to++ = shared / (float)seen;
     *to++ = weight;
     return to;
 }
