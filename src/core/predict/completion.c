@@ -9,6 +9,7 @@
 #define SCANNED_ENDS 1200 /* of one role */
 #define LEAST_ROLE_VOTE 0.05F
 #define CANDIDATES 200
+#define AHEAD ((size_t)4) /* ends, for prefetching */
 
 /* The report comes first, so that its tokens keep their positions. One that the subject has is not read twice. */
 static KgpDescription describe_subject(KgpPool *pool, const KgpInputs *inputs, uint32_t subject, KgpSparseRow report)
@@ -56,6 +57,8 @@ static void scan_role(KgpCompletion *completion, uint32_t role, size_t every)
     const double count = (double)KGP_MAX(kgp_blocks(facts.count, scan->step), 1);
     double sum = 0, squares = 0;
     for (size_t i = 0; i < facts.count; i += scan->step) {
+        if (i + AHEAD * scan->step < facts.count)
+            kgp_prefetch_row(&space->entities, graph->fact_other[facts.ids[i + AHEAD * scan->step]]);
         uint32_t other = graph->fact_other[facts.ids[i]];
         float loss = kgp_space_loss(space, scan->query, other);
         sum += loss;
@@ -107,7 +110,9 @@ static void choose_candidates(KgpCompletion *completion, KgpRequest request)
     KgpClues *clues = &completion->clues;
     for (size_t i = 0; i < clues->facts.count; i++) {
         const KgpFactClues *fact = &clues->facts.items[i];
-        KgpRoleScan *scan = &completion->scans[kgp_first(clues->fact_keys.keys.items[i])];
+        const uint32_t role = kgp_first(clues->fact_keys.keys.items[i]);
+        KgpRoleScan *scan = &completion->scans[role];
+        scan->missing = scan->missing > 0 ? scan->missing : kgp_expected_missing(clues, role);
         scan->best_vote = KGP_MAX(scan->best_vote, fact->is_known ? 0 : fact->votes[KGP_VOTE_SIBLINGS]);
         scan->best_path = KGP_MAX(scan->best_path, fact->is_known ? 0 : fact->path_sum);
     }

@@ -25,6 +25,7 @@ typedef struct KgpRoleScan {
     float least[KGP_RANKED_ENDS]; /* the lowest losses of facts that the subject lacks, ascending */
     uint32_t ranked, step;        /* of a role with very many ends, only every step-th is scanned */
     float best_vote, best_path;   /* among the facts that the subject lacks */
+    float missing;                /* how many of them to expect; set for every role with a clue */
 } KgpRoleScan;
 
 typedef struct KgpCompletion {

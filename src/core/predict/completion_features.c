@@ -10,8 +10,7 @@
 #define SEEN_OF_ROLE 16
 #define FAR 100.0F /* in spreads: stands for a loss that was not computed */
 
-/* How many facts of the role are missing, if a known share of all is. */
-static float expected_missing(const KgpClues *clues, uint32_t role)
+float kgp_expected_missing(const KgpClues *clues, uint32_t role)
 {
     const KgpGraph *graph = clues->knowledge->graph;
     const float own = (float)kgp_others(graph, clues->subject, role).count, *votes = clues->roles[role].votes;
@@ -23,12 +22,11 @@ static float expected_missing(const KgpClues *clues, uint32_t role)
 
 float kgp_rough_chance(const KgpCompletion *completion, uint64_t key, const KgpFactClues *fact)
 {
-    const KgpClues *clues = &completion->clues;
     const KgpRoleScan *scan = &completion->scans[kgp_first(key)];
     const float by_vectors = fact->vector_rank > 0 ? 0.15F / fact->vector_rank : 0,
                 vote = fact->votes[KGP_VOTE_SIBLINGS], by_siblings = 0.15F * vote / (scan->best_vote + 0.05F),
                 by_paths = 0.1F * fact->path_sum / (scan->best_path + 0.1F);
-    const float odds = sqrtf(expected_missing(clues, kgp_first(key)) / 2) * (by_vectors + by_siblings + by_paths) / 2 +
+    const float odds = sqrtf(scan->missing / 2) * (by_vectors + by_siblings + by_paths) / 2 +
                        (fact->echo + fact->path_best / 3 + fact->first_pass) / KGP_HIDDEN_SHARE;
     return odds / (1 + odds);
 }
@@ -39,7 +37,7 @@ static float *add_subject(const KgpCompletion *completion, uint32_t role, uint32
     const KgpGraph *graph = clues->knowledge->graph;
     const float own = (float)kgp_others(graph, clues->subject, role).count;
     *to++ = own;
-    *to++ = expected_missing(clues, role);
+    *to++ = completion->scans[role].missing;
     *to++ = (float)kgp_degree(graph, clues->subject);
     *to++ = kgp_role_fit(clues->knowledge, kgp_role_reversed(role), clues->subject);
     *to++ = kgp_numbering_find(&completion->linked, other) != KGP_NONE;
