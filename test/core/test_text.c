@@ -156,3 +156,21 @@ TEST(floats_are_read_as_strtof_reads_them)
         CHECK(reads_as_strtof(text));
     }
 }
+
+TEST(floats_are_written_with_the_fewest_places)
+{
+    int written = 0;
+    for (int round = 0; round < 20000; round++) {
+        float value = ldexpf(kgp_random_unit(random) - 0.5F, (int)kgp_random_below(random, 22) - 15);
+        value = round % 4 ? value : roundf(value * 1000) / 1000;
+        char text[KGP_FLOAT_ROOM], expected[64];
+        size_t length = kgp_write_float(value, text);
+        int places = 0;
+        do
+            snprintf(expected, sizeof expected, "%.*f", places++, value);
+        while (length > 0 && strtof(expected, NULL) != value);
+        CHECK(length == 0 || kgp_text_compare((KgpText){text, length}, kgp_text(expected)) == 0);
+        written += length > 0;
+    }
+    CHECK(written > 10000);
+}

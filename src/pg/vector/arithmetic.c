@@ -8,8 +8,6 @@
 
 typedef enum Sum { PRODUCTS, SQUARED_GAPS, GAPS } Sum;
 
-#define CACHE_LINE 64
-#define ROW_OVERHEAD 32
 #define CHAINS 8 /* running sums, so that an addition need not wait for the one before */
 
 static inline double term_of(Sum sum, double x, double y)
@@ -31,20 +29,6 @@ static inline double sum_in_doubles(Sum sum, const KgpVector *a, const KgpVector
     return total;
 }
 
-/*
- * A scan waits for memory far longer than it computes. A page holds its rows from the end backwards, so those that come
- * next lie just before this one. Fetching an address that holds something else does no harm.
- */
-static inline const KgpVector *scanned(const KgpVector *vector)
-{
-    const uintptr_t size = VARSIZE(vector) + ROW_OVERHEAD;
-    for (uintptr_t back = size; back < 2 * size && size < BLCKSZ / 4; back += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)vector - back - CACHE_LINE));
-    return vector;
-}
-
-#define SCANNED_VECTOR(number) scanned(KGP_GETARG_VECTOR(number))
-
 /* The kernels work in floats, whose squares overflow from 1e19 and vanish below 1e-19. Doubles redo those cases. */
 static inline double sum_of(Sum sum, const KgpVector *a, const KgpVector *b)
 {
@@ -58,40 +42,40 @@ static inline double sum_of(Sum sum, const KgpVector *a, const KgpVector *b)
 
 KGP_FUNCTION(kgp_vector_l2_distance)
 {
-    PG_RETURN_FLOAT8(sqrt(sum_of(SQUARED_GAPS, SCANNED_VECTOR(0), SCANNED_VECTOR(1))));
+    PG_RETURN_FLOAT8(sqrt(sum_of(SQUARED_GAPS, KGP_SCANNED_VECTOR(0), KGP_SCANNED_VECTOR(1))));
 }
 
 KGP_FUNCTION(kgp_vector_l1_distance)
 {
-    PG_RETURN_FLOAT8(sum_of(GAPS, SCANNED_VECTOR(0), SCANNED_VECTOR(1)));
+    PG_RETURN_FLOAT8(sum_of(GAPS, KGP_SCANNED_VECTOR(0), KGP_SCANNED_VECTOR(1)));
 }
 
 KGP_FUNCTION(kgp_vector_inner_product)
 {
-    PG_RETURN_FLOAT8(sum_of(PRODUCTS, SCANNED_VECTOR(0), SCANNED_VECTOR(1)));
+    PG_RETURN_FLOAT8(sum_of(PRODUCTS, KGP_SCANNED_VECTOR(0), KGP_SCANNED_VECTOR(1)));
 }
 
 KGP_FUNCTION(kgp_vector_negative_inner_product)
 {
-    PG_RETURN_FLOAT8(-sum_of(PRODUCTS, SCANNED_VECTOR(0), SCANNED_VECTOR(1)));
+    PG_RETURN_FLOAT8(-sum_of(PRODUCTS, KGP_SCANNED_VECTOR(0), KGP_SCANNED_VECTOR(1)));
 }
 
 KGP_FUNCTION(kgp_vector_cosine_distance)
 {
-    const KgpVector *a = SCANNED_VECTOR(0), *b = SCANNED_VECTOR(1);
+    const KgpVector *a = KGP_SCANNED_VECTOR(0), *b = KGP_SCANNED_VECTOR(1);
     double product = sum_of(PRODUCTS, a, b), norms = sqrt(sum_of(PRODUCTS, a, a) * sum_of(PRODUCTS, b, b));
     PG_RETURN_FLOAT8(norms > 0 ? 1 - Max(-1, Min(1, product / norms)) : get_float8_nan());
 }
 
 KGP_FUNCTION(kgp_vector_norm)
 {
-    const KgpVector *vector = SCANNED_VECTOR(0);
+    const KgpVector *vector = KGP_SCANNED_VECTOR(0);
     PG_RETURN_FLOAT8(sqrt(sum_in_doubles(PRODUCTS, vector, vector)));
 }
 
 KGP_FUNCTION(kgp_vector_normalize)
 {
-    const KgpVector *vector = SCANNED_VECTOR(0);
+    const KgpVector *vector = KGP_SCANNED_VECTOR(0);
     double norm = sqrt(sum_in_doubles(PRODUCTS, vector, vector));
     KgpVector *result = kgp_vector_new(vector->dimensions);
     const double divisor = norm > 0 ? norm : 1;

@@ -60,11 +60,12 @@ KGP_FUNCTION(kgp_vector_in)
 
 KGP_FUNCTION(kgp_vector_out)
 {
-    const KgpVector *vector = KGP_GETARG_VECTOR(0);
-    char *text = palloc((size_t)FLOAT_SHORTEST_DECIMAL_LEN * vector->dimensions + 2), *at = text;
+    const KgpVector *vector = KGP_SCANNED_VECTOR(0);
+    char *text = palloc((size_t)FLOAT_SHORTEST_DECIMAL_LEN * vector->dimensions + KGP_FLOAT_ROOM), *at = text;
     for (int i = 0; i < vector->dimensions; i++) {
         *at++ = i ? ',' : '[';
-        at += float_to_shortest_decimal_bufn(vector->values[i], at);
+        size_t length = kgp_write_float(vector->values[i], at);
+        at += length ? length : (size_t)float_to_shortest_decimal_bufn(vector->values[i], at);
     }
     *at++ = ']';
     *at = '\0';
@@ -98,7 +99,7 @@ KGP_FUNCTION(kgp_vector_receive)
 
 KGP_FUNCTION(kgp_vector_send)
 {
-    const KgpVector *vector = KGP_GETARG_VECTOR(0);
+    const KgpVector *vector = KGP_SCANNED_VECTOR(0);
     /* The binary form is the stored one in network order. */
     KgpVector *sent = kgp_vector_new(vector->dimensions);
     sent->dimensions = (int16)pg_hton16(vector->dimensions);
