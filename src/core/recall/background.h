@@ -18,9 +18,10 @@ typedef struct KgpBackground {
     KgpDictionary entities;
     KgpDictionary relations; /* the others; in triples and roles the reviewed one is 0, and these follow */
     KgpTriples triples;      /* until it is finished */
-    KgpSparse neighbours;    /* by entity, ascending, once for each triple */
-    uint32_t *link_roles;    /* beside them */
-    KgpSparse roles;         /* by entity, with how often it has each */
+    /* A KgpGraph lists them by role, and could not say at once what links two entities. */
+    KgpSparse neighbours; /* by entity, ascending, once for each triple */
+    uint32_t *link_roles; /* beside them */
+    KgpSparse roles;      /* by entity, with how often it has each */
 } KgpBackground;
 
 KgpBackground *kgp_background(KgpPool *pool);

@@ -102,15 +102,15 @@ void kgp_features_score(const KgpFeatures *features, const float *weights, int t
 
 /* The entries of some rows as one array. */
 static void archive_slab(const KgpArchive *archive, const KgpFeatures *features, size_t first, size_t end, size_t count,
-                         KgpIds *buffer)
+                         KgpBytes *buffer)
 {
     KgpPackedRow *rows = features->rows.items;
     char name[32];
     snprintf(name, sizeof name, "%zu", first);
     if (archive->save) {
-        KGP_RESERVE(features->pool, *buffer, count + 1);
-        for (size_t row = first, at = 0; row < end; at += rows[row++].count)
-            memcpy(buffer->items + at, rows[row].entries, rows[row].count * sizeof *buffer->items);
+        buffer->count = 0;
+        for (size_t row = first; row < end; row++)
+            kgp_append(features->pool, buffer, rows[row].entries, rows[row].count * sizeof(uint32_t));
     }
     uint32_t *entries = kgp_archive_exactly(archive, "features", name, buffer->items, count, sizeof *entries);
     if (archive->save)
@@ -127,7 +127,8 @@ void kgp_archive_features(const KgpArchive *archive, KgpFeatures *features)
 {
     kgp_archive_numbering(archive, "columns", &features->numbering);
     kgp_archive_weights(archive, "columns", "rarities", &features->rarities, kgp_features_columns(features));
-    KgpIds counts = {0}, buffer = {0};
+    KgpIds counts = {0};
+    KgpBytes buffer = {0};
     KgpFloats scales = {0};
     for (size_t row = 0; row < features->rows.count; kgp_poll_at(row++)) {
         KGP_PUSH(features->pool, counts, features->rows.items[row].count);

@@ -141,7 +141,8 @@ static void find_matches(Linker *linker, uint32_t document)
     for (uint32_t first = 0; first < linker->tokens.count; first++) {
         uint32_t node = KGP_TRIE_ROOT;
         for (uint32_t last = first; last < linker->tokens.count; last++) {
-            node = kgp_trie_follow(&linker->trie, node, kgp_token_word(linker->tokens.ids[last]));
+            uint32_t word = kgp_token_word(linker->tokens.ids[last]);
+            node = word == KGP_UNKNOWN_WORD ? KGP_NONE : kgp_trie_follow(&linker->trie, node, word);
             if (node == KGP_NONE)
                 break;
             KgpSparseRow labels = kgp_sparse_row(&linker->trie.values, node);
@@ -222,6 +223,14 @@ static void resolve(const Linker *linker, const KgpSparse *spans, KgpLinks *link
     kgp_free(certain.slots);
 }
 
+/* Only the labels' words matter, so the documents' others need no stem. */
+static KgpText no_stem(void *state, KgpText word)
+{
+    (void)state;
+    (void)word;
+    return (KgpText){0};
+}
+
 KgpLinks kgp_link_mentions(KgpPool *pool, const KgpLinkProblem *problem)
 {
     const uint32_t labels = kgp_strings_count(problem->labels), documents = kgp_strings_count(problem->documents);
@@ -237,9 +246,8 @@ KgpLinks kgp_link_mentions(KgpPool *pool, const KgpLinkProblem *problem)
         kgp_poll();
     }
     kgp_trie_finish(&linker.trie);
-    /* Only the labels' words matter, so the documents' others need no stemming. */
     for (uint32_t document = 0; document < documents; document++) {
-        kgp_lexicon_read(&linker.lexicon, (KgpStemmer){NULL}, kgp_strings_at(problem->documents, document),
+        kgp_lexicon_read(&linker.lexicon, (KgpStemmer){no_stem}, kgp_strings_at(problem->documents, document),
                          &linker.documents);
         kgp_progress("reading", 0.4 * document / documents);
         kgp_poll();

@@ -59,10 +59,11 @@ void kgp_copy_head_start(const KgpSession *session, KgpName model, KgpPool *pool
             continue;
         KgpText relation =
             triple.relation == reviewed ? (KgpText){0} : kgp_dictionary_key(&inputs->relations, triple.relation);
-        kgp_insert(&rows, KGP_VALUES(kgp_int_value(copied++),
-                                     kgp_text_value(kgp_dictionary_key(&inputs->entities, triple.head)),
-                                     kgp_text_value(relation),
-                                     kgp_text_value(kgp_dictionary_key(&inputs->entities, triple.tail))));
+        kgp_insert(&rows,
+                   KGP_VALUES(kgp_int_value(copied), kgp_text_value(kgp_dictionary_key(&inputs->entities, triple.head)),
+                              kgp_text_value(relation),
+                              kgp_text_value(kgp_dictionary_key(&inputs->entities, triple.tail))));
+        copied++;
     }
     kgp_insert_end(&rows);
     if (copied == 0)
