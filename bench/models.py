@@ -170,6 +170,7 @@ def joint(bench: Bench) -> None:
         for function in ("embed", "similar_entities", "novelty_features", "predict_triples"):
             bench.calls(f"{function}('{method}', body)", "TABLE new_documents", f"{function}, {method}")
         bench.calls(f"embed_facts('{method}', facts)", FACTS_OF_NEW, f"embed_facts, {method}")
+    bench.calls("relation_confidence('kade', relation)", "TABLE known_triples LIMIT 1000")
     bench.job("train_relations", "SELECT FROM train_relations('kade', 'new_documents', 'new_triples')")
     train_novelty(bench, "kade")
     feedback(bench, "kade")

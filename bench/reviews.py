@@ -96,15 +96,14 @@ def text(bench: Bench) -> None:
     """Tokenising, linking and reading files."""
     inputs.review(bench)
     size = bench.value("SELECT sum(octet_length(body)) FROM documents")
-    # No function does nothing else, so this time is an upper bound.
+    # Without features, a connection's first round reads the texts, tokenises and stems, and does little else.
     options = '{"without": ["words", "bigrams", "prefixes", "opening"]}'
-    sql = f"SELECT FROM cal_start('s', 'documents', 'a', '{options}')"
-    timing = bench.job(
-        "tokenising and stemming, and copying the texts: cal_start without features, 1 thread", sql, DROP, 1
-    )
+    bench.run(f"SELECT cal_start('s', 'documents', 'a', '{options}')")
+    sql, forget = "SELECT cal_next('s', 1, random()::text)", "UPDATE kgp.review_store SET corpus = gen_random_uuid()"
+    timing = bench.job("reading, tokenising and stemming, 1 thread", sql, forget, 1)
     timing.work, timing.limit = (size, "bytes"), size / bench.hardware.bytes
     bench.peer_job(timing, "to_tsvector", "SELECT count(to_tsvector('english', body)) FROM documents")
-    bench.run(r"""CREATE TABLE labels AS SELECT doc_id AS entity, label
+    bench.run(r"""CREATE TABLE labels AS SELECT DISTINCT ON (label) doc_id AS entity, label
                   FROM documents, substring(body FROM 20 FOR 100) part, substring(part FROM ' (\w+ \w+) ') label
                   WHERE label IS NOT NULL""")
     bench.job("link_mentions", "SELECT count(*) FROM link_mentions('documents', 'labels')").work = size, "bytes"

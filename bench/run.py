@@ -33,6 +33,7 @@ def workspaces(bench: Bench) -> None:
     bench.calls("list_access(name)", made)
     bench.calls("revoke_access(name, 'public')", made)
     bench.job("build_info", "SELECT build_info()")
+    bench.job("memory_use", "SELECT memory_use()")
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {

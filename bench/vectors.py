@@ -61,7 +61,9 @@ def vectors(bench: Bench) -> None:
         compare(bench, what, sql, via, alone=case in OWN_SCANS)
     for form, writer, reader in (("text", "kgvector_out", "kgvector_in"), ("binary", "kgvector_send", "kgvector_recv")):
         file = f"'{os.environ['CLUSTER']}/{{type}}.copy' (FORMAT {form})"
-        compare(bench, f"COPY TO, {form}", f"COPY {{type}}s TO {file}", writer)
+        compare(bench, f"COPY TO, {form}", f"COPY {{type}}s TO '/dev/null' (FORMAT {form})", writer)
+        for name in ("kgvector", "vector"):
+            bench.run(f"COPY {{type}}s TO {file}".format(type=name))
         compare(bench, f"COPY FROM, {form}", f"COPY {{type}}_copies FROM {file}", reader, "TRUNCATE {type}_copies")
     states = "SELECT array_fill(n::double precision, '{101}') AS state FROM generate_series(1, 10000) n"
     bench.calls("kgvector_combine(state, state)", states)
