@@ -20,10 +20,11 @@ def test_bound_parameters(trained: Database) -> None:
     url = f"jdbc:postgresql://localhost/{trained.name}?{urlencode(settings)}"
     source = Path(__file__).with_name("Client.java")
     output = subprocess.check_output(["java", "-cp", JARS, source, url], text=True, timeout=TIMEOUT)
+    dimensions = trained.run("SELECT dim FROM kgp.models WHERE model = 'films'")
     assert output.splitlines() == [
         *["rosa_quilan true", "chile true"] * 6,
         "dim 8",
-        "floats 100 apart 0.0",
+        f"floats {dimensions} apart 0.0",
         "marked true",
         "relevant 1",
         "error 42704",

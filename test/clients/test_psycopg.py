@@ -1,5 +1,6 @@
 """psycopg 3, with every argument bound on the server."""
 
+import json
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -38,7 +39,8 @@ def test_options_and_vectors(connection: Connection) -> None:
     ranking = "SELECT other, loss FROM kgpredict.rank_triples('films', {}, 3)"
     from_text = connection.execute(ranking.format("%s"), (text,)).fetchall()
     from_list = connection.execute(ranking.format("%s::kgpredict.kgvector"), (floats,)).fetchall()
-    assert len(floats) == 100 and len(from_text) == 3 and from_text == from_list
+    assert floats == json.loads(text)
+    assert len(from_text) == 3 and from_text == from_list
 
 
 def test_review(connection: Connection) -> None:
