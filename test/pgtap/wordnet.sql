@@ -25,7 +25,7 @@ SELECT cmp_ok(triple_recall, '<', (SELECT triple_recall FROM scores), 'masking t
 FROM evaluate_entities('wordnet.auto', 'wordnet.new_documents', 'wordnet.triples', options => '{"mask": true}');
 
 SELECT cmp_ok(new, '>', 200::bigint, 'propose calls most new entities new') FROM propose('wordnet.auto', 'wordnet.new_documents');
-SELECT set_eq('SELECT doc_id, rank, probability FROM wordnet.proposal_store',
+SELECT set_eq('SELECT doc_id, rank, p.probability FROM wordnet.proposal_store p JOIN wordnet.verdict_store USING (doc_id) WHERE verdict = ''new''',
               'SELECT entity, rank, p.probability FROM predicted p JOIN wordnet.document_verdicts USING (entity) WHERE verdict = ''new''',
               'on all threads, it proposes what predict_triples predicts');
 SELECT cmp_ok(avg((NOT is_novel AND best_match = entity)::int), '>', 0.7, 'a reworded known entity is matched')
