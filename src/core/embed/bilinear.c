@@ -10,8 +10,6 @@
 #define LEAST_BATCHES 64 /* in an epoch, so that a small graph takes enough steps */
 #define ROLE_BATCHES 16  /* likewise for a rare role, whose vector moves once a batch */
 #define LEAST_QUERIES 16
-#define NEGATIVES_PER_QUERY 16 /* at most; moving a negative costs about as much as scoring that many */
-#define LEAST_NEGATIVES 64
 
 typedef struct Query {
     uint32_t entity;
@@ -44,7 +42,8 @@ static void draw_negatives(const Trainer *trainer, Batch batch, KgpContrast *con
 {
     const KgpGraph *graph = &trainer->graph;
     const uint32_t relation = kgp_role_relation(batch.role), triples = graph->relation_triples[relation];
-    const uint32_t count = KGP_MIN(trainer->settings->negatives, LEAST_NEGATIVES + NEGATIVES_PER_QUERY * batch.count);
+    /* A batch of very few queries gets fewer, since moving the negatives would be nearly all its cost. */
+    const uint32_t count = (trainer->settings->negatives * KGP_MIN(batch.count + 4, LEAST_QUERIES) - 1) / LEAST_QUERIES + 1;
     if (count >= graph->entities) {
         for (uint32_t entity = 0; entity < graph->entities; entity++) {
             kgp_contrast_add_negative(contrast, entity);

@@ -6,7 +6,7 @@
 
 /* Within these, one batch ends well inside the time allowed for a cancel. */
 #define KGP_MAX_MODEL_DIMENSIONS 2048
-#define KGP_MAX_NEGATIVES 1024
+#define KGP_MAX_NEGATIVES 2048
 #define KGP_MAX_WORD_NEGATIVES 15
 #define KGP_MAX_WINDOW 32
 
