@@ -1,5 +1,6 @@
 -- Reviews of entity pairs: exact behaviour and messages.
 \set SHOW_CONTEXT never
+\pset format unaligned
 SET search_path = kgpredict, public;
 CREATE SCHEMA lives;
 CREATE TABLE lives.texts (doc_id text, body text, late boolean DEFAULT false);
