@@ -85,7 +85,8 @@ if ((!${LONG:-0})); then
     exit
 fi
 export PGOPTIONS="$PGOPTIONS -c statement_timeout=0 -c kgpredict.max_memory=10GB"
-sql -c "SELECT FROM train('huge', '$(chain 140000)', options => '{\"dim\": 2000, \"epochs\": 1, \"loss\": \"margin\"}')" \
+sql -c "SELECT FROM train('huge', '$(chain 140000)', method => 'transe',
+                          options => '{\"dim\": 2000, \"epochs\": 1, \"loss\": \"margin\"}')" \
     -c "SELECT FROM update_model('huge', 'SELECT 0 AS head, 1 AS relation, 1 AS tail')" >/dev/null
 is "$(sql -c "SELECT count(*) FROM loss_row('huge', entity_embedding('huge', '0'), '1')" \
     -c "SELECT embedding = entity_embedding('huge', entity) FROM kgp.entity_embeddings WHERE model = 'huge' AND entity = '99999'" \
