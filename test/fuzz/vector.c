@@ -1,10 +1,11 @@
-/* Whatever is accepted as a vector must come back the same through both its forms. */
+/* Whatever is accepted as a vector comes back the same through both its forms, and a number reads as by strtof. */
 #include "pg/base/server.h"
 
 #include <sanitizer/asan_interface.h>
 
 #include "lib/stringinfo.h"
 
+#include "core/text/decimal.h"
 #include "pg/vector/vector.h"
 #include "targets.h"
 
@@ -81,6 +82,9 @@ static void parse(Datum (*from)(const char *, size_t, int), const char *bytes, s
 void fuzz_vector_text(KgpText input)
 {
     char *text = strndup(input.bytes, input.length);
+    char *end, *expected_end;
+    float number = kgp_read_float(text, &end), expected = strtof(text, &expected_end);
+    EXPECT(end == expected_end && (isnan(expected) || (number == expected && signbit(number) == signbit(expected))));
     parse(from_text, text, input.length);
     free(text);
 }

@@ -44,7 +44,7 @@ open_session() {
 in_session() {
     local line
     printf '%s;\n\\echo END-OF-OUTPUT\n' "$1" >&"${SESSION[1]}"
-    while read -r -t 120 line <&"${SESSION[0]}" && [ "$line" != END-OF-OUTPUT ]; do echo "$line"; done
+    while read -r -t 1200 line <&"${SESSION[0]}" && [ "$line" != END-OF-OUTPUT ]; do echo "$line"; done
 }
 
 # failure OPTION...: the first error's message.

@@ -84,7 +84,7 @@ held_after() {
 read -r resident used <<<"$(held_after 300)" # by which time the server has settled on its plans
 read -r resident_later used_later <<<"$(held_after $steps)"
 echo "# over $((steps * 10)) calls: resident $resident to $resident_later kB, in use $used to $used_later bytes"
-is "$((resident_later - resident < 2048)) $((used_later - used < 32768))" "1 1" "memory is flat over $((steps * 10)) calls"
+is "$((resident_later - resident < 2048)) $((${used_later:?} - used < 32768))" "1 1" "memory is flat over $((steps * 10)) calls"
 
 # Within one statement too, where nothing is freed by a statement's end.
 grown=$(in_session "SELECT max(size) - min(size) FROM (
