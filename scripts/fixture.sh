@@ -12,4 +12,5 @@ psql -Xq -v ON_ERROR_STOP=1 -v workspace=kept -c 'CREATE EXTENSION kgpredict' -f
 dump=test/fixtures/format-$(psql -XAt -c 'TABLE kept.kgpredict_workspace').sql.gz
 # Older releases of psql do not know \restrict.
 pg_dump --no-owner -n kept | grep -vE '^\\(un)?restrict ' | gzip -9n >"$dump"
+psql -XqAt -v ON_ERROR_STOP=1 -f test/fixtures/kept.sql >"${dump%.sql.gz}.out"
 ls -l "$dump"

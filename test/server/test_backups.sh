@@ -45,7 +45,7 @@ for dump in test/fixtures/format-*.sql.gz; do
     new_database "$name"
     gzip -dc "$dump" | sql -d "$name" >/dev/null
     sql -d "$name" -f test/server/sources.sql -c "SELECT kgpredict.upgrade_workspace('kept')" >/dev/null
-    is "$(sql -d "$name" -f test/fixtures/kept.sql)" "$(cat test/fixtures/kept.out)" "$name opens with all that it held"
+    is "$(sql -d "$name" -f test/fixtures/kept.sql)" "$(cat "${dump%.sql.gz}.out")" "$name opens with all that it held"
     is "$(failing_calls kept -d "$name")" "" "and every call works on it"
 done
 
