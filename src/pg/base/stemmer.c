@@ -1,9 +1,7 @@
 #include "pg/base/server.h"
 
 #include "catalog/namespace.h"
-#include "catalog/pg_conversion.h"
 #include "catalog/pg_namespace.h"
-#include "mb/pg_wchar.h"
 #include "nodes/value.h"
 #include "tsearch/ts_cache.h"
 #include "tsearch/ts_public.h"
@@ -18,25 +16,12 @@ typedef struct Stemming {
     MemoryContext memory;
 } Stemming;
 
-/* Normalising can make characters that the database's encoding lacks; such a word comes back missing. */
-static KgpText for_dictionary(const Stemming *stemming, KgpText word)
-{
-    char *bytes = pnstrdup(word.bytes, word.length);
-    if (!OidIsValid(stemming->from_utf8))
-        return (KgpText){bytes, word.length};
-    int room = (int)word.length * MAX_CONVERSION_GROWTH + 1;
-    unsigned char *converted = palloc(room);
-    int read = pg_do_encoding_conversion_buf(stemming->from_utf8, PG_UTF8, GetDatabaseEncoding(),
-                                             (unsigned char *)bytes, (int)word.length, converted, room, true);
-    return read == (int)word.length ? kgp_text((char *)converted) : (KgpText){NULL, 0};
-}
-
 static KgpText stem(void *state, KgpText word)
 {
     Stemming *stemming = state;
     MemoryContextReset(stemming->memory);
     MemoryContext before = MemoryContextSwitchTo(stemming->memory);
-    KgpText local = for_dictionary(stemming, word);
+    KgpText local = kgp_try_conversion(stemming->from_utf8, word);
     if (local.bytes) {
         TSDictionaryCacheEntry *dictionary = lookup_ts_dictionary_cache(stemming->dictionary);
         TSLexeme *lexemes = (TSLexeme *)DatumGetPointer(
@@ -61,7 +46,7 @@ KgpStemmer kgp_stemmer(const char *language)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown language \"%s\"", language),
                 errhint("Use one that \\dFd *_stem lists, such as german, or simple for no stemming."));
     Stemming *stemming = palloc(sizeof *stemming);
-    *stemming = (Stemming){dictionary, FindDefaultConversion(PG_CATALOG_NAMESPACE, PG_UTF8, GetDatabaseEncoding()),
+    *stemming = (Stemming){dictionary, kgp_conversion_from_utf8(),
                            AllocSetContextCreate(CurrentMemoryContext, "kgpredict stem", ALLOCSET_SMALL_SIZES)};
     return (KgpStemmer){stem, stemming};
 }

@@ -1,5 +1,7 @@
 #include "pg/base/server.h"
 
+#include "catalog/pg_conversion.h"
+#include "catalog/pg_namespace.h"
 #include "mb/pg_wchar.h"
 #include "utils/array.h"
 #include "utils/fmgrprotos.h"
@@ -61,6 +63,23 @@ KgpText kgp_value_bytes(KgpValue bytea)
         return (KgpText){NULL, 0};
     struct varlena *value = PG_DETOAST_DATUM_PACKED(bytea.datum);
     return (KgpText){VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
+}
+
+Oid kgp_conversion_from_utf8(void)
+{
+    return FindDefaultConversion(PG_CATALOG_NAMESPACE, PG_UTF8, GetDatabaseEncoding());
+}
+
+KgpText kgp_try_conversion(Oid from_utf8, KgpText utf8)
+{
+    char *bytes = pnstrdup(utf8.bytes, utf8.length);
+    if (!OidIsValid(from_utf8))
+        return (KgpText){bytes, utf8.length};
+    int room = (int)utf8.length * MAX_CONVERSION_GROWTH + 1;
+    unsigned char *converted = palloc(room);
+    int read = pg_do_encoding_conversion_buf(from_utf8, PG_UTF8, GetDatabaseEncoding(), (unsigned char *)bytes,
+                                             (int)utf8.length, converted, room, true);
+    return read == (int)utf8.length ? kgp_text((char *)converted) : (KgpText){NULL, 0};
 }
 
 KgpText kgp_value_text(KgpValue text)

@@ -65,6 +65,9 @@ KgpValue kgp_uuid_value(void); /* a random one */
 
 /* The results live in the current memory context, or point into the value. */
 KgpText kgp_to_utf8(const char *bytes, size_t length);
+/* Normalising can make characters that the database's encoding lacks. Such a text comes back missing. */
+KgpText kgp_try_conversion(Oid from_utf8, KgpText utf8);
+Oid kgp_conversion_from_utf8(void);    /* InvalidOid if the database needs none */
 KgpText kgp_value_text(KgpValue text); /* missing for NULL */
 KgpText kgp_value_bytes(KgpValue bytea);
 char *kgp_shown(KgpText utf8); /* for a message: in the database's encoding, and shortened if long */

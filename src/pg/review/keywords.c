@@ -1,9 +1,5 @@
 #include "pg/base/server.h"
 
-#include "catalog/pg_conversion.h"
-#include "catalog/pg_namespace.h"
-#include "mb/pg_wchar.h"
-
 #include "core/recall/discovery.h"
 #include "pg/base/host.h"
 #include "pg/base/source.h"
@@ -164,15 +160,6 @@ int kgp_keywords_add_topic(KgpKeywords *keywords)
     return added;
 }
 
-static bool fits_encoding(KgpText word)
-{
-    Oid conversion = FindDefaultConversion(PG_CATALOG_NAMESPACE, PG_UTF8, GetDatabaseEncoding());
-    int room = (int)word.length * MAX_CONVERSION_GROWTH + 1;
-    return !OidIsValid(conversion) ||
-           pg_do_encoding_conversion_buf(conversion, PG_UTF8, GetDatabaseEncoding(), (unsigned char *)word.bytes,
-                                         (int)word.length, palloc(room), room, true) == (int)word.length;
-}
-
 int kgp_keywords_discover(KgpKeywords *keywords, const KgpRound *round)
 {
     size_t discovered = 0, before = keywords->list.count;
@@ -183,7 +170,7 @@ int kgp_keywords_discover(KgpKeywords *keywords, const KgpRound *round)
     KgpTopK best = kgp_discover_keywords(round, known_symbols(keywords), DISCOVERED_AT_ONCE);
     for (size_t i = 0; i < best.best.count; i++) {
         KgpText word = kgp_vocabulary_spelling(&round->items->vocabulary, (KgpToken)best.best.items[i].id);
-        if (fits_encoding(word) && !find(keywords, word))
+        if (kgp_try_conversion(kgp_conversion_from_utf8(), word).bytes && !find(keywords, word))
             insert(keywords, word, KGP_DISCOVERED, (int)kgp_ledger_judged(round->ledger));
     }
     return (int)(keywords->list.count - before);
