@@ -102,7 +102,7 @@ static KgpTrees fit(KgpPool *pool, const KgpSurvey *surveys, const bool *is_nove
 {
     KgpExamples examples = {kgp_pool_create(pool), width};
     for (uint32_t i = 0; i < count; i++)
-        if (i % folds != left_out && surveys[i].match != KGP_NONE && !surveys[i].is_copy)
+        if ((left_out == folds || i % folds != left_out) && surveys[i].match != KGP_NONE && !surveys[i].is_copy)
             kgp_examples_add(&examples, surveys[i].features, (KgpExample){0, 1, is_novel[i]});
     KgpTreeSettings settings = {STUMPS, .depth = 1, .learning_rate = 0.1F, .ridge = 5, .threads = 1, .stage = {1, 1}};
     KgpTrees stumps = kgp_trees_fit(pool, &examples, &settings);

@@ -113,8 +113,9 @@ KgpPredictions kgp_answer_feedback(KgpFeedback *session, uint32_t role, bool sim
     const uint32_t read = kgp_dialogue_answer(session->dialogue, role);
     session->decisions += (int)read;
     session->chosen += !none;
+    session->steps++;
     kgp_execute(session->name.workspace, "INSERT INTO @.feedback_log VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-                KGP_VALUES(kgp_cstring_value(session->name.name), kgp_int_value(++session->steps),
+                KGP_VALUES(kgp_cstring_value(session->name.name), kgp_int_value(session->steps),
                            none ? kgp_null_value(TEXTOID) : kgp_relation_value(model, role),
                            none ? kgp_null_value(TEXTOID) : kgp_direction_value(role), kgp_int_value(read),
                            kgp_int_value((int64)triples.count),

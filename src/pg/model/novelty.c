@@ -147,7 +147,7 @@ KGP_FUNCTION(kgp_train_novelty)
                 errdetail("It has %u novel and %u known.", examples.novel, (uint32_t)count - examples.novel));
     replace_examples(name, &examples, kgp_cstring_value(detectors[kind == own ? KGP_NO_DETECTOR : kind]));
     KgpLessons lessons = open.model->lessons;
-    KgpLessonScores scores;
+    KgpLessonScores scores = {0};
     kgp_teach_novelty(&open, &lessons, threads, folds, &scores);
     kgp_store_lessons(name, &lessons);
     kgp_progress_end();
