@@ -3,6 +3,8 @@
 #include "core/model/model.h"
 #include "core/predict/completion_fit.h"
 
+#define PREDICTOR_EPOCHS 24 /* at most, by default: each of the predictor's folds runs them again */
+
 static void choose_main_labels(KgpModel *model)
 {
     const KgpOwnedTexts *all = &model->inputs.labels;
@@ -65,7 +67,8 @@ void kgp_model_prepare(KgpModel *model, KgpStemmer stemmer)
     kgp_pool_expect(model->pool, vectors * kgp_padded(settings->dimensions) * sizeof(float));
     kgp_inputs_finish(&model->inputs, stemmer);
     if (settings->epochs == 0)
-        settings->epochs = kgp_default_epochs(&settings->graph, model->inputs.triples.count);
+        settings->epochs = KGP_MIN(kgp_default_epochs(&settings->graph, model->inputs.triples.count),
+                                   model->has_predictor ? PREDICTOR_EPOCHS : UINT32_MAX);
     choose_main_labels(model);
     if (model->has_predictor)
         kgp_inputs_read_names(&model->inputs, stemmer);

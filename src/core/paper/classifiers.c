@@ -75,7 +75,7 @@ KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const
         KgpDescription *passages = KGP_NEW(work, KgpDescription, count);
         KgpFold *fold =
             kgp_take_passages(work, work, inputs, (KgpIds){described.items, count}, leaving, &random, passages);
-        settings.epochs = kgp_fold_epochs(settings.epochs);
+        settings.epochs = KGP_MIN((settings.epochs + 1) / 2, KGP_MOST_FOLD_EPOCHS);
         method->train(work, &(KgpCourse){&settings, &fold->inputs, kgp_substage(course->stage, 0, 0.6)}, &fold->space,
                       &fold->word_model);
         KgpMatrix vectors = kgp_embed_corpus(work, method, &fold->word_model, &fold->inputs.corpus, settings.threads,

@@ -66,7 +66,8 @@ static void make_folds(Fitting *fitting, KgpStage stage)
     KgpIds described = kgp_described_entities(pool, fitting->inputs, graph, &random);
     const size_t count = KGP_MIN(described.count, MAX_TRIALS);
     const size_t folds = KGP_MIN(count, kgp_blocks(count * FOLD_SHARE, KGP_MAX(described.count, 1)));
-    settings.epochs = kgp_fold_epochs(settings.epochs);
+    /* The scale of an inner product grows with the epochs, and the trees must meet the one that the model will have. */
+    settings.epochs = KGP_MIN(settings.epochs, KGP_MOST_FOLD_EPOCHS);
     for (size_t i = 0; i < folds; i++) {
         size_t first = i * count / folds, end = (i + 1) * count / folds;
         KgpStage now = kgp_substage(stage, (double)i / (double)folds, (double)(i + 1) / (double)folds);

@@ -21,11 +21,7 @@ typedef KgpSparseRow (*KgpDocumentEdit)(void *context, uint32_t document, KgpSpa
 KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entities, size_t count, KgpDocumentEdit edit,
                   void *context);
 
-/* Enough for a learner to find out what the vectors are worth. */
-static inline uint32_t kgp_fold_epochs(uint32_t epochs)
-{
-    return KGP_MIN((epochs + 1) / 2, 100);
-}
+#define KGP_MOST_FOLD_EPOCHS 100 /* by then the scale of the vectors has settled */
 
 /* The entities that have a text with words in it and, if asked, a triple. In random order. */
 KgpIds kgp_described_entities(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *needs_triple, KgpRandom *random);
