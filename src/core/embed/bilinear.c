@@ -43,7 +43,8 @@ static void draw_negatives(const Trainer *trainer, Batch batch, KgpContrast *con
     const KgpGraph *graph = &trainer->graph;
     const uint32_t relation = kgp_role_relation(batch.role), triples = graph->relation_triples[relation];
     /* A batch of very few queries gets fewer, since moving the negatives would be nearly all its cost. */
-    const uint32_t count = (trainer->settings->negatives * KGP_MIN(batch.count + 4, LEAST_QUERIES) - 1) / LEAST_QUERIES + 1;
+    const uint32_t count =
+        (trainer->settings->negatives * KGP_MIN(batch.count + 4, LEAST_QUERIES) - 1) / LEAST_QUERIES + 1;
     if (count >= graph->entities) {
         for (uint32_t entity = 0; entity < graph->entities; entity++) {
             kgp_contrast_add_negative(contrast, entity);
