@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +23,15 @@ class Terminal:
     def __init__(self, database: Database, session: str) -> None:
         arguments = [str(ROOT / "examples/review_terminal.py"), session, "--reviewer", "ann"]
         environment = {**os.environ, "PGDATABASE": database.name}
-        self.process = pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8", timeout=TIMEOUT)
+        self.process = pexpect.spawn(
+            sys.executable,
+            arguments,
+            env=environment,
+            encoding="utf-8",
+            timeout=TIMEOUT,
+            # Tests that run as a shell's background job would pass on an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
 
     def press(self, key: str = "") -> str:
         """Returns the next screen, without the program's own colours."""
