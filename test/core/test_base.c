@@ -64,6 +64,27 @@ TEST(a_failing_worker_or_a_cancel_stops_the_others)
     CHECK(outcome_of(run_tally, &(Tally){.endless = true}) == CANCELLED);
 }
 
+static void run_tally_often(void *tally)
+{
+    for (int round = 0; round < 50; round++)
+        kgp_parallel(1 + round % 5, 1000, count_run, tally);
+}
+
+static void keep_threads(void *tally)
+{
+    kgp_keep_threads(run_tally_often, tally);
+}
+
+TEST(kept_threads_run_every_task_once_also_after_a_cancel)
+{
+    Tally tally = {0};
+    polls_until_cancel = 1100; /* in a job that has threads */
+    CHECK(outcome_of(keep_threads, &(Tally){0}) == CANCELLED);
+    keep_threads(&tally);
+    for (size_t i = 0; i < KGP_LENGTH(tally.runs); i++)
+        CHECK(tally.runs[i] == 50);
+}
+
 static int compare_by_key(const void *keys, uint32_t a, uint32_t b)
 {
     uint64_t x = ((const uint64_t *)keys)[a], y = ((const uint64_t *)keys)[b];

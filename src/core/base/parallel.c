@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -12,36 +13,41 @@
 
 #define MESSAGE_SIZE 512
 #define WAIT_NANOSECONDS 10000000L
-
-typedef struct Team Team;
+#define AWAKE_SECONDS 2e-4 /* waking a thread that went to sleep takes longer than many a task */
 
 typedef struct Worker {
-    Team *team;
     int number;
     pthread_t thread;
     jmp_buf exit;
 } Worker;
 
-struct Team {
+typedef struct Job {
     KgpTask task;
     void *argument;
     size_t count;
     int threads;
-    atomic_size_t next;
-    atomic_bool stop;
-    Worker *workers; /* the started ones; the host's thread is not among them */
-    int started;
+    _Alignas(64) atomic_size_t next; /* every task writes it */
+} Job;
 
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t done;
-    int finished;
+static struct {
+    /* The host's thread alone uses these. It is not among the workers. */
+    Worker workers[KGP_MAX_THREADS - 1];
+    int started;
+    bool busy, kept;
+
+    _Alignas(64) atomic_bool stop; /* every poll reads it */
+
+    _Alignas(64) pthread_mutex_t lock; /* guards changes to the rest */
+    pthread_cond_t posted, done;
+    Job *job; /* while it has tasks to hand out */
+    atomic_uint posts;
+    atomic_int working;
     bool failed;
     KgpFailure failure;
     char message[MESSAGE_SIZE];
-};
+} team = {.lock = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER, .done = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local Worker *current_worker; /* NULL on the host's thread */
-static Team *current_team;                   /* used by the host's thread only */
 
 int (*kgp_admit_threads)(int wanted);
 
@@ -64,28 +70,27 @@ void kgp_fail(KgpFailure failure, const char *format, ...)
         kgp_host.fail(failure, message);
         abort();
     }
-    Team *team = current_worker->team;
-    pthread_mutex_lock(&team->lock);
-    if (!team->failed) {
-        team->failed = true;
-        team->failure = failure;
-        snprintf(team->message, sizeof team->message, "%s", message);
+    pthread_mutex_lock(&team.lock);
+    if (!team.failed) {
+        team.failed = true;
+        team.failure = failure;
+        snprintf(team.message, sizeof team.message, "%s", message);
     }
-    pthread_mutex_unlock(&team->lock);
-    atomic_store(&team->stop, true);
+    pthread_mutex_unlock(&team.lock);
+    atomic_store(&team.stop, true);
     longjmp(current_worker->exit, 1);
 }
 
 void kgp_poll(void)
 {
     if (current_worker) {
-        if (atomic_load_explicit(&current_worker->team->stop, memory_order_relaxed))
+        if (atomic_load_explicit(&team.stop, memory_order_relaxed))
             longjmp(current_worker->exit, 1);
         return;
     }
     kgp_host.poll();
-    if (current_team && atomic_load(&current_team->stop))
-        kgp_fail(current_team->failure, "%s", current_team->message);
+    if (atomic_load(&team.stop))
+        kgp_fail(team.failure, "%s", team.message);
 }
 
 void kgp_progress(const char *phase, double fraction)
@@ -94,95 +99,138 @@ void kgp_progress(const char *phase, double fraction)
         kgp_host.progress(phase, fraction);
 }
 
-static void take_tasks(Team *team, int worker)
+static void take_tasks(Job *job, int worker)
 {
-    for (size_t task; (task = atomic_fetch_add(&team->next, 1)) < team->count;) {
+    const Job own = {job->task, job->argument, job->count};
+    for (size_t task; (task = atomic_fetch_add(&job->next, 1)) < own.count;) {
         kgp_poll();
-        team->task(team->argument, task, worker);
+        own.task(own.argument, task, worker);
     }
+}
+
+/* NULL tells the workers that there is nothing left to join. */
+static void post(Job *job)
+{
+    pthread_mutex_lock(&team.lock);
+    team.job = job;
+    if (job || atomic_load(&team.stop)) {
+        team.posts++;
+        pthread_cond_broadcast(&team.posted);
+    }
+    pthread_mutex_unlock(&team.lock);
+}
+
+/* NULL if the job is over already, or wants fewer threads. */
+static Job *join_next_job(unsigned *seen)
+{
+    for (double until = kgp_seconds() + AWAKE_SECONDS; team.posts == *seen && kgp_seconds() < until;)
+        sched_yield();
+    pthread_mutex_lock(&team.lock);
+    while (team.posts == *seen)
+        pthread_cond_wait(&team.posted, &team.lock);
+    *seen = team.posts;
+    Job *job = team.job && current_worker->number < team.job->threads ? team.job : NULL;
+    team.working += job != NULL;
+    pthread_mutex_unlock(&team.lock);
+    return job;
+}
+
+static void help(Job *job)
+{
+    if (!setjmp(current_worker->exit))
+        take_tasks(job, current_worker->number);
+    pthread_mutex_lock(&team.lock);
+    team.working--;
+    pthread_cond_signal(&team.done);
+    pthread_mutex_unlock(&team.lock);
 }
 
 static void *work(void *argument)
 {
     current_worker = argument;
-    if (!setjmp(current_worker->exit))
-        take_tasks(current_worker->team, current_worker->number);
-    Team *team = current_worker->team;
-    pthread_mutex_lock(&team->lock);
-    team->finished++;
-    pthread_cond_signal(&team->done);
-    pthread_mutex_unlock(&team->lock);
+    for (unsigned seen = 0; !atomic_load(&team.stop);) {
+        Job *job = join_next_job(&seen);
+        if (job)
+            help(job);
+    }
     return NULL;
 }
 
 /* Workers inherit a full signal mask, so the host's handlers never run on them. */
-static void start_workers(Team *team)
+static void start_workers(int count)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (team->started < team->threads - 1) {
-        Worker *worker = &team->workers[team->started];
-        worker->team = team;
-        worker->number = team->started + 1;
+    for (; team.started < count; team.started++) {
+        Worker *worker = &team.workers[team.started];
+        worker->number = team.started + 1;
         if (pthread_create(&worker->thread, NULL, work, worker) != 0)
             break; /* fewer threads do the same tasks */
-        team->started++;
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-static bool wait_briefly(Team *team)
+static void sleep_briefly(void)
 {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     until.tv_nsec += WAIT_NANOSECONDS;
     until.tv_sec += until.tv_nsec / 1000000000L;
     until.tv_nsec %= 1000000000L;
-    pthread_mutex_lock(&team->lock);
-    if (team->finished < team->started)
-        pthread_cond_timedwait(&team->done, &team->lock, &until);
-    bool finished = team->finished == team->started;
-    pthread_mutex_unlock(&team->lock);
-    return finished;
+    pthread_mutex_lock(&team.lock);
+    if (team.working > 0)
+        pthread_cond_timedwait(&team.done, &team.lock, &until);
+    pthread_mutex_unlock(&team.lock);
 }
 
 static void lead(void *argument)
 {
-    Team *team = argument;
-    current_team = team;
+    Job *job = argument;
+    team.busy = true;
     if (kgp_admit_threads)
-        team->threads = kgp_admit_threads(team->threads);
-    start_workers(team);
-    take_tasks(team, 0);
-    for (bool finished = false; !finished; kgp_poll())
-        finished = wait_briefly(team);
+        job->threads = kgp_admit_threads(job->threads);
+    post(job);
+    if (team.started < job->threads - 1)
+        start_workers(job->threads - 1);
+    take_tasks(job, 0);
+    post(NULL);
+    for (double until = kgp_seconds() + AWAKE_SECONDS; team.working > 0; kgp_poll())
+        kgp_seconds() < until ? (void)sched_yield() : sleep_briefly();
+    kgp_poll();
+    team.busy = false;
 }
 
-static void disband(void *argument)
+static void disband(void *unused)
 {
-    Team *team = argument;
-    atomic_store(&team->stop, true);
-    for (int i = 0; i < team->started; i++)
-        pthread_join(team->workers[i].thread, NULL);
-    free(team->workers);
-    pthread_cond_destroy(&team->done);
-    pthread_mutex_destroy(&team->lock);
-    current_team = NULL;
+    atomic_store(&team.stop, true);
+    post(NULL);
+    for (; team.started > 0; team.started--)
+        pthread_join(team.workers[team.started - 1].thread, NULL);
+    team.posts = 0;
+    team.busy = team.kept = team.failed = false;
+    atomic_store(&team.stop, false);
 }
 
 void kgp_parallel(int threads, size_t count, KgpTask task, void *argument)
 {
-    Team team = {.task = task, .argument = argument, .count = count};
-    team.threads = (int)KGP_MIN((size_t)threads, count);
-    if (team.threads > 1 && !current_worker && !current_team)
-        team.workers = calloc((size_t)team.threads - 1, sizeof(Worker));
-    if (!team.workers) {
-        take_tasks(&team, 0);
+    Job job = {task, argument, count, (int)KGP_MIN((size_t)threads, count)};
+    if (job.threads <= 1 || current_worker || team.busy) {
+        take_tasks(&job, 0);
         return;
     }
-    pthread_mutex_init(&team.lock, NULL);
-    pthread_cond_init(&team.done, NULL);
-    kgp_host.guard(lead, disband, &team);
-    disband(&team);
+    kgp_host.guard(lead, disband, &job);
+    if (!team.kept)
+        disband(NULL);
+}
+
+void kgp_keep_threads(void (*body)(void *), void *argument)
+{
+    if (current_worker || team.busy || team.kept) {
+        body(argument);
+        return;
+    }
+    team.kept = true;
+    kgp_host.guard(body, disband, argument);
+    disband(NULL);
 }

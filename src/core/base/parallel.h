@@ -15,7 +15,10 @@ typedef void (*KgpTask)(void *argument, size_t task, int worker);
  */
 void kgp_parallel(int threads, size_t count, KgpTask task, void *argument);
 
-/* If set, it is asked before threads start, while no other runs, and says how many of them may. */
+/* Runs body, whose calls of kgp_parallel then share their threads. Starting one takes as long as a small task. */
+void kgp_keep_threads(void (*body)(void *), void *argument);
+
+/* If set, it is asked before threads go to work, while no other runs, and says how many of them may. */
 extern int (*kgp_admit_threads)(int wanted);
 
 /* How many blocks of a size cover a count. */

@@ -1,6 +1,7 @@
 #include "core/base/pool.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,24 +18,28 @@
 #define MEGABYTE ((size_t)1 << 20)
 /* From this size a block is mapped: it comes zeroed, can use huge pages, and goes back to the system when freed. */
 #define MAPPED_SIZE (2 * MEGABYTE)
+/* A child reports to its root in steps of this, or threads would queue there for each of their many small blocks. */
+#define REPORT_STEP ((ptrdiff_t)64 << 10)
 #define COPY_STEP (32 * MEGABYTE)
 
 /* Stands just before the memory that the caller sees. */
 typedef struct Block {
     struct Block *next, **link;
-    KgpPool *root;
+    KgpPool *pool;
     void *base;
     size_t size; /* from base */
 } Block;
 
 struct KgpPool {
-    KgpPool *root, *children, *next, **link;
+    KgpPool *root, *parent, *next, **link;
+    pthread_mutex_t lock; /* guards the next three */
+    KgpPool *children;
     Block *blocks;
-    size_t bytes; /* kept on the root */
+    ptrdiff_t unreported;   /* bytes that the root has not been told of */
+    atomic_ptrdiff_t bytes; /* kept on the root */
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static size_t all_bytes;
+static atomic_ptrdiff_t all_bytes;
 
 #define LINK(head, node)                        \
     do {                                        \
@@ -58,31 +63,45 @@ KgpPool *kgp_pool_create(KgpPool *parent)
     if (!pool)
         kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", sizeof *pool);
     pool->root = parent ? parent->root : pool;
+    pool->parent = parent;
+    pthread_mutex_init(&pool->lock, NULL);
     if (parent) {
-        pthread_mutex_lock(&lock);
+        pthread_mutex_lock(&parent->lock);
         LINK(parent->children, pool);
-        pthread_mutex_unlock(&lock);
+        pthread_mutex_unlock(&parent->lock);
     }
     return pool;
 }
 
+static void report(KgpPool *pool)
+{
+    pool->root->bytes += pool->unreported;
+    all_bytes += pool->unreported;
+    pool->unreported = 0;
+}
+
+static void count_bytes(KgpPool *pool, ptrdiff_t change)
+{
+    pool->unreported += change;
+    if (!pool->parent || pool->unreported >= REPORT_STEP || pool->unreported <= -REPORT_STEP)
+        report(pool);
+}
+
 static void enlist(KgpPool *pool, Block *block)
 {
-    pthread_mutex_lock(&lock);
-    block->root = pool->root;
+    block->pool = pool;
+    pthread_mutex_lock(&pool->lock);
     LINK(pool->blocks, block);
-    block->root->bytes += block->size;
-    all_bytes += block->size;
-    pthread_mutex_unlock(&lock);
+    count_bytes(pool, (ptrdiff_t)block->size);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 static void delist(Block *block)
 {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&block->pool->lock);
     UNLINK(block);
-    block->root->bytes -= block->size;
-    all_bytes -= block->size;
-    pthread_mutex_unlock(&lock);
+    count_bytes(block->pool, -(ptrdiff_t)block->size);
+    pthread_mutex_unlock(&block->pool->lock);
     ASAN_UNPOISON_MEMORY_REGION((char *)block->base + block->size - ALIGNMENT, ALIGNMENT);
 }
 
@@ -105,20 +124,19 @@ void kgp_pool_destroy(KgpPool *pool)
         next = block->next;
         release(block);
     }
-    if (pool->link) {
-        pthread_mutex_lock(&lock);
+    report(pool);
+    if (pool->parent) {
+        pthread_mutex_lock(&pool->parent->lock);
         UNLINK(pool);
-        pthread_mutex_unlock(&lock);
+        pthread_mutex_unlock(&pool->parent->lock);
     }
+    pthread_mutex_destroy(&pool->lock);
     free(pool);
 }
 
 size_t kgp_pool_bytes(const KgpPool *pool)
 {
-    pthread_mutex_lock(&lock);
-    size_t bytes = pool ? pool->root->bytes : all_bytes;
-    pthread_mutex_unlock(&lock);
-    return bytes;
+    return (size_t)(pool ? pool->root->bytes : all_bytes);
 }
 
 void kgp_pool_expect(const KgpPool *pool, double bytes)

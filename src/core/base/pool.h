@@ -12,7 +12,8 @@ typedef struct KgpPool KgpPool;
 
 KgpPool *kgp_pool_create(KgpPool *parent); /* NULL makes a root */
 void kgp_pool_destroy(KgpPool *pool);
-size_t kgp_pool_bytes(const KgpPool *pool); /* held by its root, children included; for NULL, by all pools */
+/* Held by its root, give or take 64 kB for each child; for NULL, by all pools. */
+size_t kgp_pool_bytes(const KgpPool *pool);
 /* Refuses now, rather than after long work, if that many more bytes would not fit. */
 void kgp_pool_expect(const KgpPool *pool, double bytes);
 
