@@ -2,7 +2,8 @@
 
 CORE_SIMD := $(wildcard src/core/*/*.simd.c)
 CORE_PLAIN := $(filter-out $(CORE_SIMD),$(wildcard src/core/*/*.c))
-INSTRUCTION_SETS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine))
+INSTRUCTION_SETS := portable $(if $(X86),avx2 avx512)
 CORE_OBJECTS := $(CORE_PLAIN:.c=.o) $(foreach set,$(INSTRUCTION_SETS),$(CORE_SIMD:.simd.c=.$(set).o))
 
 # OpenBLAS is opened at run time (see core/numeric/blas.c), so the build only needs to know where it is.
@@ -11,7 +12,8 @@ OPENBLAS_NAME := $(if $(filter Darwin,$(shell uname)),libopenblas.dylib,libopenb
 OPENBLAS ?= $(firstword $(wildcard $(OPENBLAS_FOLDER:/=)/$(OPENBLAS_NAME)) $(OPENBLAS_NAME))
 
 CORE_CPPFLAGS := -iquote src -D_GNU_SOURCE -DKGP_OPENBLAS='"$(OPENBLAS)"' $(shell pkg-config --cflags libutf8proc)
-CORE_CFLAGS = -std=gnu11 -O3 -fno-math-errno -fno-semantic-interposition -pthread \
+# A processor without the prefetch for writing passes over it.
+CORE_CFLAGS = -std=gnu11 $(if $(X86),-mprfchw) -O3 -fno-math-errno -fno-semantic-interposition -pthread \
 	-Wall -Wextra -Wno-missing-field-initializers $(WERROR)
 CORE_LIBS := $(shell pkg-config --libs libutf8proc || echo -lutf8proc) -pthread -ldl -lm
 

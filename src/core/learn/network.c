@@ -7,9 +7,11 @@
 #include "core/base/sort.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
+#include "core/numeric/row_kernels.h"
 
 #define HIDDEN 128
 #define BATCH 64
+#define LABELS_AT_ONCE 192U
 #define EPOCHS 18
 #define LEAST_BATCHES 300 /* a small problem takes more epochs */
 #define MOST_BATCHES 4000 /* and a large one sees only a sample */
@@ -18,7 +20,7 @@
 #define INPUT_RATE 2.0F
 #define OUTPUT_RATE 0.6F
 
-typedef struct Batch {
+typedef struct __attribute__((aligned(64))) Batch {
     KgpSparse rows; /* after dropout */
     KgpMatrix hidden, hidden_gradients, errors, output_gradients;
 } Batch;
@@ -37,67 +39,95 @@ static void activate(const KgpNetwork *network, KgpSparseRow row, float *hidden)
 {
     const size_t width = network->inputs.stride;
     memcpy(hidden, kgp_row(&network->inputs, network->inputs.rows - 1), width * sizeof *hidden);
-    for (size_t i = 0; i < row.count; i++)
-        kgp_kernels->add_scaled(hidden, row.values[i], kgp_row(&network->inputs, row.ids[i]), width);
+    kgp_row_kernels->gather(hidden, &network->inputs, row);
     for (size_t i = 0; i < width; i++)
         hidden[i] = KGP_MAX(hidden[i], 0);
     hidden[width - 1] = 1;
 }
 
-static void forward(const Trainer *trainer, Batch *batch, const uint32_t *examples, KgpRandom *random)
+/* Whether each is kept cannot be foreseen, so all are written, and those that are kept are stepped over. */
+static void drop_out(KgpSparseRow row, KgpRandom *random, KgpSparse *to)
+{
+    KGP_RESERVE(to->pool, to->ids, to->ids.count + row.count + 1);
+    KGP_RESERVE(to->pool, to->values, to->ids.count + row.count + 1);
+    KgpRandom own = *random;
+    size_t count = to->ids.count;
+    for (size_t i = 0; i < row.count; i++) {
+        to->ids.items[count] = row.ids[i];
+        to->values.items[count] = row.values[i] * (1 / INPUT_KEPT);
+        count += kgp_random_unit(&own) < INPUT_KEPT;
+    }
+    *random = own;
+    to->ids.count = to->values.count = count;
+    kgp_sparse_end_row(to);
+}
+
+static void fill_hidden(const Trainer *trainer, Batch *batch, const uint32_t *examples, KgpRandom *random)
 {
     const KgpNetwork *network = &trainer->network;
     kgp_sparse_clear(&batch->rows);
+    for (uint32_t i = 0; i < BATCH; i++)
+        drop_out(kgp_sparse_row(trainer->problem->rows, examples[i]), random, &batch->rows);
     for (uint32_t i = 0; i < BATCH; i++) {
-        KgpSparseRow row = kgp_sparse_row(trainer->problem->rows, examples[i]);
-        for (size_t j = 0; j < row.count; j++)
-            if (kgp_random_unit(random) < INPUT_KEPT) {
-                kgp_sparse_add(&batch->rows, row.ids[j], row.values[j] / INPUT_KEPT);
-                kgp_prefetch_row(&network->inputs, row.ids[j]);
-            }
-        kgp_sparse_end_row(&batch->rows);
         float *hidden = kgp_row(&batch->hidden, i);
         activate(network, kgp_sparse_row(&batch->rows, i), hidden);
         for (size_t j = 0; j + 1 < HIDDEN; j++)
-            hidden[j] *= kgp_random_unit(random) < HIDDEN_KEPT ? 1 / HIDDEN_KEPT : 0;
-    }
-    kgp_multiply(KGP_A_BT, 1, batch->hidden, network->outputs, 0, batch->errors);
-    for (uint32_t i = 0; i < BATCH; i++) {
-        float *errors = kgp_row(&batch->errors, i);
-        kgp_kernels->sigmoids(errors, batch->errors.stride);
-        KgpSparseRow labels = kgp_sparse_row(trainer->problem->labels, examples[i]);
-        for (size_t j = 0; j < labels.count; j++)
-            errors[labels.ids[j]] -= 1;
+            hidden[j] *= (float)(kgp_random_unit(random) < HIDDEN_KEPT) * (1 / HIDDEN_KEPT);
     }
 }
 
-static void backward(const Trainer *trainer, Batch *batch, float remaining)
+/* Some labels at a time, so that their rows stay in the cache from the logits to the step. */
+static void train_outputs(const Trainer *trainer, Batch *batch, const uint32_t *examples, uint32_t first,
+                          float remaining)
+{
+    const KgpKernels *kernels = kgp_kernels;
+    const KgpMatrix outputs = kgp_rows(&trainer->network.outputs, first, LABELS_AT_ONCE);
+    batch->errors.columns = outputs.rows;
+    kgp_multiply(KGP_A_BT, 1, batch->hidden, outputs, 0, batch->errors);
+    for (uint32_t i = 0; i < BATCH; i++) {
+        float *errors = kgp_row(&batch->errors, i);
+        kernels->sigmoids(errors, kgp_padded(outputs.rows));
+        KgpSparseRow labels = kgp_sparse_row(trainer->problem->labels, examples[i]);
+        for (size_t j = 0; j < labels.count; j++)
+            errors[KGP_MIN(labels.ids[j] - first, LABELS_AT_ONCE)] -= 1; /* the others go to a spare column */
+    }
+    kgp_multiply(KGP_A_B, 1, batch->errors, outputs, first > 0, batch->hidden_gradients);
+    kgp_multiply(KGP_AT_B, 1, batch->errors, batch->hidden, 0, batch->output_gradients);
+    float steps[LABELS_AT_ONCE], *accumulators = trainer->output_accumulators + first;
+    for (uint32_t i = 0; i < outputs.rows; i++) {
+        kgp_claim_row(&outputs, i);
+        steps[i] = kernels->dot(kgp_row(&batch->output_gradients, i), kgp_row(&batch->output_gradients, i), HIDDEN);
+    }
+    for (uint32_t i = 0; i < outputs.rows; i++)
+        steps[i] = -OUTPUT_RATE * remaining / sqrtf((accumulators[i] += steps[i]) + 1);
+    for (uint32_t i = 0; i < outputs.rows; i++)
+        kernels->add_scaled(kgp_row(&outputs, i), steps[i], kgp_row(&batch->output_gradients, i), HIDDEN);
+}
+
+static float input_step(const Trainer *trainer, uint32_t input, float value, float squared_gradient)
+{
+    const float total = trainer->input_accumulators[input] += value * value * squared_gradient;
+    return -INPUT_RATE * value / sqrtf(total + 1);
+}
+
+static void train_inputs(const Trainer *trainer, Batch *batch, float remaining)
 {
     const KgpNetwork *network = &trainer->network;
     const KgpKernels *kernels = kgp_kernels;
     const uint32_t always = network->inputs.rows - 1;
-    kgp_multiply(KGP_A_B, 1, batch->errors, network->outputs, 0, batch->hidden_gradients);
-    kgp_multiply(KGP_AT_B, 1, batch->errors, batch->hidden, 0, batch->output_gradients);
-    for (uint32_t label = 0; label < network->outputs.rows; label++) {
-        const float *gradient = kgp_row(&batch->output_gradients, label);
-        float total = trainer->output_accumulators[label] += kernels->dot(gradient, gradient, HIDDEN);
-        kernels->add_scaled(kgp_row(&network->outputs, label), -OUTPUT_RATE * remaining / sqrtf(total + 1), gradient,
-                            HIDDEN);
-    }
     for (uint32_t i = 0; i < BATCH; i++) {
         float *gradient = kgp_row(&batch->hidden_gradients, i);
         const float *hidden = kgp_row(&batch->hidden, i);
         for (size_t j = 0; j < HIDDEN; j++)
             gradient[j] = hidden[j] > 0 && j + 1 < HIDDEN ? gradient[j] : 0;
         float square = kernels->dot(gradient, gradient, HIDDEN);
-        KgpSparseRow row = kgp_sparse_row(&batch->rows, i);
-        for (size_t j = 0; j <= row.count; j++) {
-            uint32_t input = j < row.count ? row.ids[j] : always;
-            float value = j < row.count ? row.values[j] : 1;
-            float total = trainer->input_accumulators[input] += value * value * square;
-            kernels->add_scaled(kgp_row(&network->inputs, input), -INPUT_RATE * remaining * value / sqrtf(total + 1),
-                                gradient, HIDDEN);
-        }
+        const KgpSparseRow row = kgp_sparse_row(&batch->rows, i);
+        float *steps = batch->rows.values.items + kgp_sparse_start(&batch->rows, i); /* in place of the values */
+        for (size_t j = 0; j < row.count; j++)
+            steps[j] = input_step(trainer, row.ids[j], steps[j], square) * remaining;
+        kgp_row_kernels->scatter(gradient, &network->inputs, row);
+        kernels->add_scaled(kgp_row(&network->inputs, always), input_step(trainer, always, 1, square) * remaining,
+                            gradient, HIDDEN);
     }
 }
 
@@ -109,8 +139,12 @@ static void train_batch(void *argument, size_t task, int worker)
     for (size_t i = 0; i < BATCH; i++)
         examples[i] = trainer->order[(task * BATCH + i) % count];
     kgp_stage_progress(trainer->stage, "network", (double)task, (double)trainer->batches);
-    forward(trainer, &trainer->workers[worker], examples, &random);
-    backward(trainer, &trainer->workers[worker], 1 - (float)task / (float)trainer->batches);
+    Batch *batch = &trainer->workers[worker];
+    const float remaining = 1 - (float)task / (float)trainer->batches;
+    fill_hidden(trainer, batch, examples, &random);
+    for (uint32_t first = 0; first < trainer->network.outputs.rows; first += LABELS_AT_ONCE)
+        train_outputs(trainer, batch, examples, first, remaining);
+    train_inputs(trainer, batch, remaining);
 }
 
 /* Each label starts at its frequency. */
@@ -147,7 +181,7 @@ KgpNetwork kgp_network_fit(KgpPool *pool, const KgpNetworkProblem *problem, KgpS
     for (int worker = 0; worker < problem->threads; worker++)
         trainer.workers[worker] =
             (Batch){kgp_sparse(work), kgp_matrix(work, BATCH, HIDDEN), kgp_matrix(work, BATCH, HIDDEN),
-                    kgp_matrix(work, BATCH, labels), kgp_matrix(work, labels, HIDDEN)};
+                    kgp_matrix(work, BATCH, LABELS_AT_ONCE + 1), kgp_matrix(work, LABELS_AT_ONCE, HIDDEN)};
     kgp_blas_load();
     kgp_parallel(problem->threads, trainer.batches, train_batch, &trainer);
     kgp_pool_destroy(work);

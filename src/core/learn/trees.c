@@ -7,28 +7,23 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/sort.h"
+#include "core/learn/splits.h"
 #include "core/numeric/kernels.h"
 #include "core/numeric/matrix.h"
 
-#define BINS 64
 #define QUANTILE_SAMPLE 30000
 #define SPLIT_SAMPLE 60000
 #define ROW_BLOCK 16384
+#define SAMPLING_UNIT (1 << 24)
 #define PATIENCE 60 /* trees without a gain on the validation rows, before it stops */
 #define MAX_LEAVES (1 << KGP_MAX_TREE_DEPTH)
 #define MAX_STEP 4.0
-
-typedef float Slope __attribute__((vector_size(2 * sizeof(float)))); /* gradient, curvature */
-
-typedef struct Choice {
-    double gain;
-    uint32_t bin;
-} Choice;
 
 typedef struct BlockSums {
     double gradients[MAX_LEAVES], curvatures[MAX_LEAVES];
     double size;            /* of the gradients */
     double validation_loss; /* before the current tree */
+    uint32_t sampled, first_sampled;
 } BlockSums;
 
 typedef struct Fit {
@@ -37,21 +32,20 @@ typedef struct Fit {
     const KgpTreeSettings *settings;
     size_t rows, blocks;
     int threads;
-    float (*thresholds)[BINS]; /* by feature; a value's bin is the number of them below it */
-    uint8_t *bins;             /* feature by feature */
+    float (*thresholds)[KGP_BINS]; /* by feature; a value's bin is the number of them below it */
+    uint8_t *bins;                 /* feature by feature */
     float *logits;
-    Slope *slopes;
+    KgpSlope *slopes;
     uint8_t *leaves;
     BlockSums *sums;
 
     /* The tree being grown. */
-    uint32_t *features, feature_count; /* those that it may use */
-    uint32_t *sample, sampled, level;
-    Slope *sample_slopes;
-    uint8_t *sample_bins;
-    uint16_t *sample_cells; /* a row's leaf so far, times BINS */
-    Choice *choices;
-    uint32_t split_features[KGP_MAX_TREE_DEPTH], split_bins[KGP_MAX_TREE_DEPTH];
+    uint32_t *features; /* it may use the first ones */
+    float chance_per_size;
+    uint64_t seed;
+    uint16_t *sample; /* ROW_BLOCK for each block: its sampled rows */
+    KgpSplitSearch search;
+    KgpBinSplit splits[KGP_MAX_TREE_DEPTH];
     float steps[MAX_LEAVES]; /* the last tree's, until they are added to the logits */
 } Fit;
 
@@ -79,11 +73,11 @@ static void choose_thresholds(void *argument, size_t feature, int worker)
     kgp_sort_keys(fit->pool, keys, count);
     /* Each bin takes an equal share of what is left, so a value that fills half the rows uses one bin. */
     size_t at = 0;
-    for (int bin = 0; bin < BINS; bin++) {
-        at += (count - at) / (BINS - bin);
+    for (int bin = 0; bin < KGP_BINS; bin++) {
+        at += (count - at) / (KGP_BINS - bin);
         while (at + 1 < count && keys[at + 1] == keys[at])
             at++;
-        bool last = at + 1 >= count || bin == BINS - 1;
+        bool last = at + 1 >= count || bin == KGP_BINS - 1;
         fit->thresholds[feature][bin] = last ? INFINITY : kgp_key_float(keys[at]) / 2 + kgp_key_float(keys[at + 1]) / 2;
         at = KGP_MIN(at + 1, count);
     }
@@ -99,7 +93,7 @@ static void bin_rows(void *argument, size_t block, int worker)
         for (uint32_t feature = 0; feature < width; feature++) {
             float value = fit->examples->features.items[row * width + feature];
             unsigned bin = 0;
-            for (unsigned step = BINS / 2; step; step /= 2)
+            for (unsigned step = KGP_BINS / 2; step; step /= 2)
                 bin += value > fit->thresholds[feature][bin + step - 1] ? step : 0;
             fit->bins[feature * fit->rows + row] = (uint8_t)bin;
         }
@@ -122,11 +116,47 @@ static void find_slopes(void *argument, size_t block, int worker)
             loss -= example.weight * logf(1 - fabsf(error) + 1e-7F);
             continue;
         }
-        fit->slopes[first + i] = (Slope){error, probability * (1 - probability)} * example.weight;
+        fit->slopes[first + i] = (KgpSlope){error, probability * (1 - probability)} * example.weight;
         size += fabsf(error) * example.weight;
     }
     fit->sums[block].size = size;
     fit->sums[block].validation_loss = loss;
+}
+
+static float chance_of(const Fit *fit, KgpSlope slope)
+{
+    const float chance = fabsf(slope[0]) * fit->chance_per_size;
+    return KGP_MIN(chance, 1);
+}
+
+/* Systematic sampling: each row uses up its chance, and one is taken whenever a whole unit has gone. */
+static void sample_block(void *argument, size_t block, int worker)
+{
+    Fit *fit = argument;
+    const size_t first = block * ROW_BLOCK, count = KGP_MIN(fit->rows - first, ROW_BLOCK);
+    uint16_t *sample = fit->sample + first;
+    uint64_t used = kgp_random(fit->seed, block).state % SAMPLING_UNIT;
+    for (size_t i = 0; i < count; i++) {
+        sample[used / SAMPLING_UNIT] = (uint16_t)i;
+        used += (uint32_t)(int32_t)(chance_of(fit, fit->slopes[first + i]) * SAMPLING_UNIT);
+    }
+    fit->sums[block].sampled = (uint32_t)(used / SAMPLING_UNIT);
+}
+
+static void copy_sample(void *argument, size_t block, int worker)
+{
+    const Fit *fit = argument;
+    const KgpSplitSearch *search = &fit->search;
+    const size_t first = block * ROW_BLOCK, count = fit->sums[block].sampled, start = fit->sums[block].first_sampled;
+    const uint16_t *restrict sample = fit->sample + first;
+    for (size_t i = 0; i < count; i++)
+        search->slopes[start + i] = fit->slopes[first + sample[i]] / chance_of(fit, fit->slopes[first + sample[i]]);
+    for (size_t feature = 0; feature < search->features; feature++) {
+        const uint8_t *restrict from = fit->bins + fit->features[feature] * fit->rows + first;
+        uint8_t *restrict to = search->bins + feature * search->most_rows + start;
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[sample[i]];
+    }
 }
 
 static void draw_sample(Fit *fit, KgpRandom *random)
@@ -134,71 +164,25 @@ static void draw_sample(Fit *fit, KgpRandom *random)
     double size = 0;
     for (size_t block = 0; block < fit->blocks; block++)
         size += fit->sums[block].size;
-    float scale = (float)(KGP_MIN(SPLIT_SAMPLE, fit->rows) / (size + 1e-9)), due = kgp_random_unit(random);
-    fit->sampled = 0;
-    for (size_t row = 0; row < fit->rows; row++) {
-        /* Systematic sampling: each row uses up its chance, and one is taken whenever a whole unit has gone. */
-        float chance = fabsf(fit->slopes[row][0]) * scale;
-        chance = KGP_MIN(chance, 1);
-        due -= chance;
-        fit->sample[fit->sampled] = (uint32_t)row;
-        fit->sampled += due < 0;
-        due += due < 0;
-    }
-    for (uint32_t i = 0; i < fit->sampled; i++) {
-        Slope slope = fit->slopes[fit->sample[i]];
-        fit->sample_slopes[i] = slope / KGP_MIN(fabsf(slope[0]) * scale, 1);
-        fit->sample_cells[i] = 0;
-    }
+    fit->chance_per_size = (float)(KGP_MIN(SPLIT_SAMPLE, fit->rows) / (size + 1e-9));
+    fit->seed = kgp_random_bits(random);
     kgp_shuffle(random, fit->features, fit->examples->width);
-}
-
-static void try_feature(void *argument, size_t task, int worker)
-{
-    Fit *fit = argument;
-    uint8_t *bins = fit->sample_bins + task * fit->sampled;
-    if (fit->level == 0)
-        for (uint32_t i = 0; i < fit->sampled; i++)
-            bins[i] = fit->bins[fit->features[task] * fit->rows + fit->sample[i]];
-
-    /* Two histograms, because neighbouring rows often share a cell and would wait on each other. */
-    const size_t cells = (size_t)BINS << fit->level;
-    Slope histogram[MAX_LEAVES / 2 * BINS][2];
-    memset(histogram, 0, cells * sizeof *histogram);
-    for (uint32_t i = 0; i < fit->sampled; i++)
-        histogram[fit->sample_cells[i] + bins[i]][i % 2] += fit->sample_slopes[i];
-
-    double gains[BINS] = {0};
-    const float ridge = fit->settings->ridge;
-    for (size_t first = 0; first < cells; first += BINS) {
-        Slope below[BINS], total = {0};
-        for (int bin = 0; bin < BINS; bin++)
-            below[bin] = total += histogram[first + bin][0] + histogram[first + bin][1];
-        for (int bin = 0; bin < BINS; bin++) {
-            Slope low = below[bin], high = total - low;
-            gains[bin] += low[0] * low[0] / (low[1] + ridge) + high[0] * high[0] / (fabsf(high[1]) + ridge);
-        }
+    kgp_parallel(fit->threads, fit->blocks, sample_block, fit);
+    fit->search.rows = 0;
+    for (BlockSums *sums = fit->sums; sums < fit->sums + fit->blocks; sums++) {
+        sums->first_sampled = fit->search.rows;
+        sums->sampled = KGP_MIN(sums->sampled, fit->search.most_rows - fit->search.rows);
+        fit->search.rows += sums->sampled;
     }
-    Choice best = {gains[BINS - 1], BINS - 1}; /* the last bin splits nothing off */
-    for (uint32_t bin = 0; bin < BINS - 1; bin++)
-        if (gains[bin] > best.gain)
-            best = (Choice){gains[bin], bin};
-    fit->choices[task] = best;
+    kgp_parallel(fit->threads, fit->blocks, copy_sample, fit);
 }
 
 static void choose_splits(Fit *fit, KgpPool *pool, KgpTrees *trees)
 {
-    for (fit->level = 0; fit->level < trees->depth; fit->level++) {
-        kgp_parallel(fit->threads, fit->feature_count, try_feature, fit);
-        size_t best = 0;
-        for (size_t i = 1; i < fit->feature_count; i++)
-            best = fit->choices[i].gain > fit->choices[best].gain ? i : best;
-        uint32_t feature = fit->split_features[fit->level] = fit->features[best];
-        uint32_t bin = fit->split_bins[fit->level] = fit->choices[best].bin;
-        const uint8_t *bins = fit->sample_bins + best * fit->sampled;
-        for (uint32_t i = 0, count = fit->sampled; i < count; i++)
-            fit->sample_cells[i] = (uint16_t)(2 * fit->sample_cells[i] + (bins[i] > bin ? BINS : 0));
-        KGP_PUSH(pool, trees->splits, (KgpSplit){feature, fit->thresholds[feature][bin]});
+    kgp_choose_splits(&fit->search, fit->splits);
+    for (KgpBinSplit *split = fit->splits; split < fit->splits + trees->depth; split++) {
+        split->feature = fit->features[split->feature];
+        KGP_PUSH(pool, trees->splits, (KgpSplit){split->feature, fit->thresholds[split->feature][split->bin]});
     }
 }
 
@@ -208,12 +192,12 @@ static void sum_leaves(void *argument, size_t block, int worker)
     size_t first = block * ROW_BLOCK, count = KGP_MIN(fit->rows - first, ROW_BLOCK);
     uint8_t *restrict leaves = memset(fit->leaves + first, 0, count);
     for (uint32_t level = 0; level < fit->settings->depth; level++) {
-        const uint8_t *bins = fit->bins + fit->split_features[level] * fit->rows + first;
-        const uint8_t bin = (uint8_t)fit->split_bins[level];
+        const uint8_t *bins = fit->bins + fit->splits[level].feature * fit->rows + first;
+        const uint8_t bin = (uint8_t)fit->splits[level].bin;
         for (size_t i = 0; i < count; i++)
             leaves[i] = (uint8_t)(2 * leaves[i] + (bins[i] > bin));
     }
-    Slope sums[MAX_LEAVES][2] = {{{0}}};
+    KgpSlope sums[MAX_LEAVES][2] = {{{0}}};
     for (size_t i = 0; i < count; i++)
         sums[leaves[i]][i % 2] += fit->slopes[first + i];
     for (int leaf = 0; leaf < MAX_LEAVES; leaf++) {
@@ -238,22 +222,18 @@ static void fit_leaves(Fit *fit, KgpPool *pool, KgpTrees *trees)
 
 static Fit prepare(KgpPool *pool, const KgpExamples *examples, const KgpTreeSettings *settings)
 {
-    const size_t rows = examples->rows.count, width = examples->width,
-                 most_sampled = KGP_MIN(rows, (size_t)2 * SPLIT_SAMPLE) + 1;
+    const size_t rows = examples->rows.count, width = examples->width;
     Fit fit = {pool, examples, settings, rows, kgp_blocks(rows, ROW_BLOCK), rows > ROW_BLOCK ? settings->threads : 1};
     fit.thresholds = kgp_allocate(pool, width, sizeof *fit.thresholds);
     fit.bins = kgp_allocate(pool, rows, width);
     fit.logits = KGP_NEW(pool, float, rows);
-    fit.slopes = KGP_NEW(pool, Slope, rows);
+    fit.slopes = KGP_NEW(pool, KgpSlope, rows);
     fit.leaves = KGP_NEW(pool, uint8_t, rows);
     fit.sums = KGP_NEW(pool, BlockSums, fit.blocks);
     fit.features = kgp_identity(pool, width);
-    fit.feature_count = (examples->width + 1) / 2;
-    fit.sample = KGP_NEW(pool, uint32_t, most_sampled);
-    fit.sample_slopes = KGP_NEW(pool, Slope, most_sampled);
-    fit.sample_bins = kgp_allocate(pool, most_sampled, fit.feature_count);
-    fit.sample_cells = KGP_NEW(pool, uint16_t, most_sampled);
-    fit.choices = KGP_NEW(pool, Choice, fit.feature_count);
+    fit.sample = KGP_NEW(pool, uint16_t, rows);
+    fit.search = kgp_split_search(pool, (examples->width + 1) / 2, (uint32_t)KGP_MIN(rows, SPLIT_SAMPLE + fit.blocks),
+                                  settings->depth, settings->ridge, fit.threads);
     kgp_parallel(fit.threads, width, choose_thresholds, &fit);
     kgp_parallel(fit.threads, fit.blocks, bin_rows, &fit);
     return fit;

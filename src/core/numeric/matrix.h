@@ -44,4 +44,16 @@ static inline void kgp_prefetch_row(const KgpMatrix *matrix, size_t row)
         __builtin_prefetch(kgp_row(matrix, row) + i);
 }
 
+/* The same for floats that will be written. Otherwise a line that another core has would be fetched twice. */
+static inline void kgp_claim(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i += KGP_ROW_FLOATS)
+        __builtin_prefetch(values + i, 1);
+}
+
+static inline void kgp_claim_row(const KgpMatrix *matrix, size_t row)
+{
+    kgp_claim(kgp_row(matrix, row), matrix->stride);
+}
+
 #endif
