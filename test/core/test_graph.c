@@ -3,6 +3,8 @@
 #include "core/embed/loss_matrix.h"
 #include "core/embed/place.h"
 #include "core/embed/ranking.h"
+#include "core/embed/sieve.h"
+#include "core/numeric/kernels.h"
 
 enum { ENTITIES = 600, RELATIONS = 3 }; /* more than one tile of entities */
 
@@ -81,6 +83,39 @@ TEST(ranking_finds_the_lowest_weighted_losses)
         CHECK(kgp_topk_sort(&expected) == top.best.count);
         for (size_t i = 0; i < top.best.count; i++)
             CHECK(top.best.items[i].score == expected.best.items[i].score);
+    }
+}
+
+TEST(the_sieve_never_errs_and_leaves_little_open)
+{
+    for (uint32_t round = 0; round < 20; round++) {
+        KgpSpace space = random_space(pool, random, round % 5, (uint32_t[]){1, 7, 64, 50}[round / 5]);
+        /* Rows of very different sizes, a row of zeros, and one whose largest value leaves the rest no digits. */
+        for (uint32_t entity = 0; entity < 30 && round >= 15; entity++)
+            kgp_kernels->scale(kgp_row(&space.entities, entity), entity ? powf(10, 3 - (float)entity) : 0, 50);
+        kgp_row(&space.entities, 40)[0] *= round >= 15 ? 1000 : 1;
+        kgp_space_finish(pool, &space);
+        kgp_coarsen(pool, &space);
+        const KgpSieve sieve = kgp_sieve(pool, &space, kgp_rows(&space.entities, 0, 101));
+        KgpInterval bars[100];
+        KgpSifted sifted[100] = {{{0}}};
+        size_t open = 0;
+        for (uint32_t first = 0; first < ENTITIES; first += KGP_TILE) {
+            for (uint32_t i = 0; i < 100; i++)
+                bars[i] = kgp_space_rounding(&space, kgp_row(&space.entities, i + 1),
+                                             kgp_space_loss(&space, kgp_row(&space.entities, i + 1), 3 * i + 1));
+            kgp_sift(&sieve, 1, 100, bars, first, sifted);
+            for (uint32_t cell = 0; cell < 100 * KGP_TILE; cell++) {
+                const uint32_t i = cell / KGP_TILE, at = cell % KGP_TILE;
+                const float *query = kgp_row(&space.entities, i + 1), bar = kgp_space_loss(&space, query, 3 * i + 1);
+                const float exact = first + at < ENTITIES ? kgp_space_loss(&space, query, first + at) : INFINITY;
+                const bool below = sifted[i].below[at / 64] >> at % 64 & 1,
+                           close = sifted[i].close[at / 64] >> at % 64 & 1;
+                CHECK(below ? exact < bar && !close : close ? exact < INFINITY : exact > bar);
+                open += close;
+            }
+        }
+        CHECK(round / 5 != 2 || open < 100 * ENTITIES / 5);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "core/embed/loss_matrix.h"
 
 #include "core/base/parallel.h"
+#include "core/embed/sieve.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
 
@@ -20,8 +21,12 @@ void kgp_tabulate_products(KgpPool *pool, KgpSpace *space)
 {
     const uint32_t directions = space->metric == KGP_L2 ? 1 : 2, relations = space->relations.rows;
     const double rows = (double)kgp_blocks(space->entities.rows, KGP_TILE) * relations * directions;
-    if (space->metric == KGP_L1 || space->metric == KGP_COMPLEX || rows * KGP_TILE > MAX_PRODUCTS)
+    if (space->products.values)
         return;
+    if (space->metric == KGP_L1 || space->metric == KGP_COMPLEX || rows * KGP_TILE > MAX_PRODUCTS) {
+        kgp_coarsen(pool, space);
+        return;
+    }
     kgp_blas_load();
     const KgpMatrix products = kgp_matrix(pool, (uint32_t)rows, KGP_TILE);
     for (uint32_t first = 0, row = 0; first < space->entities.rows; first += KGP_TILE)
@@ -64,10 +69,8 @@ KgpLossMatrix kgp_loss_matrix(KgpPool *pool, const KgpSpace *space, const float 
     const bool tabled = space->products.values && roles.count >= LEAST_TABLED_ROLES;
     matrix.threads = (int)KGP_MIN((size_t)threads,
                                   roles.count * entities->rows / CELLS_PER_THREAD / (tabled ? TABLE_SPEEDUP : 1) + 1);
-    if (!tabled) {
-        kgp_blas_load();
+    if (!tabled)
         return matrix;
-    }
     matrix.terms = KGP_NEW(pool, KgpRowTerms, roles.count);
     for (uint32_t row = 0; row < roles.count; row++)
         matrix.terms[row] = row_terms(&matrix, row);

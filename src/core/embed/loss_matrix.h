@@ -13,7 +13,7 @@
 #include "core/embed/space_kernels.h"
 #include "core/numeric/sparse.h"
 
-/* Sets space->products, unless the metric has no use for them or they would be too large. */
+/* Sets space->products, once. If the metric has no use for them or they would be too large, it calls kgp_coarsen. */
 void kgp_tabulate_products(KgpPool *pool, KgpSpace *space);
 
 typedef struct KgpLossMatrix {
@@ -30,7 +30,8 @@ typedef struct KgpLossMatrix {
 KgpLossMatrix kgp_loss_matrix(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
                               int threads);
 
-/* Fills as many rows as losses has, from first_row on, for the tile that starts at first. Returns its width. */
+/* Fills as many rows as losses has, from first_row on, for the tile that starts at first. Returns its width. Without
+ * the table it needs OpenBLAS. */
 uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t first, KgpMatrix losses);
 /* With the table: the least loss of one row of a tile, for a fraction of the cost of filling it. */
 float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first);

@@ -2,13 +2,18 @@
 
 #include "core/base/parallel.h"
 #include "core/embed/loss_matrix.h"
+#include "core/embed/sieve.h"
+#include "core/numeric/blas.h"
 
 #define ROLES_AT_ONCE 256
+#define ROLES_PER_BAR 12       /* the bar rises as better cells are found, and a stale one lets many through */
+#define MOST_SIFTED_SHARE 1e-2 /* of the cells; a longer list would have most of them scored twice */
 #define STATISTICS_FLOATS ((size_t)1 << 18) /* whole rows that one task holds, to stay in the cache */
 
 typedef struct Search {
     const KgpRanking *ranking;
     KgpLossMatrix matrix;
+    KgpSieve sieve;   /* if it is used */
     uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
     uint32_t *row_of; /* by role */
     KgpMatrix *tiles; /* by worker */
@@ -69,6 +74,36 @@ static void search_tile(void *argument, size_t task, int worker)
                         top);
 }
 
+static void offer_bits(const Search *search, uint32_t row, uint32_t first, uint64_t bits, KgpTopK *top)
+{
+    const KgpLossMatrix *matrix = &search->matrix;
+    while (bits) {
+        const uint32_t other = first + kgp_take_bit(&bits);
+        kgp_topk_offer(top, kgp_pair(matrix->roles.ids[row], other),
+                       -kgp_space_loss(matrix->space, kgp_row(&matrix->queries, row), other));
+    }
+}
+
+static void sift_tile(void *argument, size_t task, int worker)
+{
+    const Search *search = argument;
+    const KgpMatrix *queries = &search->matrix.queries;
+    KgpTopK *top = &search->tops[worker];
+    const uint32_t first = (uint32_t)task * KGP_TILE;
+    KgpInterval bars[ROLES_PER_BAR];
+    KgpSifted sifted[ROLES_PER_BAR] = {{{0}}};
+    for (uint32_t row = 0; row < queries->rows; row += ROLES_PER_BAR) {
+        const uint32_t count = KGP_MIN(ROLES_PER_BAR, queries->rows - row);
+        for (uint32_t i = 0; i < count; i++)
+            bars[i] = kgp_space_rounding(search->matrix.space, kgp_row(queries, row + i), -top->floor);
+        kgp_sift(&search->sieve, row, count, bars, first, sifted);
+        for (uint32_t i = 0; i < count; i++)
+            for (uint32_t panel = 0; panel < KGP_PANELS; panel++)
+                offer_bits(search, row + i, first + panel * KGP_PANEL, sifted[i].below[panel] | sifted[i].close[panel],
+                           top);
+    }
+}
+
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k)
 {
     const KgpSpace *space = ranking->space;
@@ -82,7 +117,13 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
     double cells = (double)matrix->roles.count * space->entities.rows;
     kgp_pool_expect(pool, 2 * sizeof(KgpScored) * fmin((double)k, cells));
 
-    search.step = matrix->terms && ranking->weighting.kind == KGP_UNWEIGHTED ? 1 : ROLES_AT_ONCE;
+    const bool unweighted = ranking->weighting.kind == KGP_UNWEIGHTED;
+    const bool sifts = unweighted && !matrix->terms && space->coarse && k > 0 && (double)k <= MOST_SIFTED_SHARE * cells;
+    if (sifts)
+        search.sieve = kgp_sieve(pool, space, matrix->queries);
+    else if (!matrix->terms)
+        kgp_blas_load();
+    search.step = (matrix->terms || sifts) && unweighted ? 1 : ROLES_AT_ONCE;
     size_t roles = 2 * (size_t)space->relations.rows;
     search.row_of = memset(KGP_NEW(pool, uint32_t, roles), 0xFF, roles * sizeof(uint32_t));
     for (uint32_t row = 0; row < matrix->roles.count; row++)
@@ -94,7 +135,7 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }
-    kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), search_tile, &search);
+    kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), sifts ? sift_tile : search_tile, &search);
 
     /* The finalists are scored again exactly, so that they agree with a single triple's loss. */
     KgpTopK result = kgp_topk(pool, k);
@@ -141,6 +182,8 @@ KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const f
 {
     Summary summary = {pool, kgp_loss_matrix(pool, space, vector, roles, threads)};
     uint32_t at_once = (uint32_t)KGP_MIN(roles.count + 1, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
+    if (!summary.matrix.terms)
+        kgp_blas_load();
     summary.statistics = KGP_NEW(pool, KgpStatistics, roles.count);
     summary.rows = KGP_NEW(pool, KgpMatrix, summary.matrix.threads);
     for (int worker = 0; worker < summary.matrix.threads; worker++)

@@ -21,6 +21,7 @@ void kgp_space_finish(KgpPool *pool, KgpSpace *space)
         kgp_poll_at(entity);
     }
     space->products = (KgpMatrix){0};
+    space->coarse = NULL;
     space->usual_norm = (float)sqrt(sum / space->entities.rows);
     space->longest_norm = sqrtf(most);
 }

@@ -19,13 +19,17 @@
 
 #define KGP_TILE 512 /* entities that are scored at once */
 
+typedef struct KgpCoarse KgpCoarse;
+
 typedef struct KgpSpace {
     KgpMetric metric;
     KgpMatrix entities, relations;
     /* Set by kgp_space_finish. */
     float *squared_norms; /* of the entities */
     float usual_norm, longest_norm;
-    KgpMatrix products; /* optional, and cleared by kgp_space_finish; see loss_matrix.h */
+    /* Optional, and cleared by kgp_space_finish. */
+    KgpMatrix products;      /* see loss_matrix.h */
+    const KgpCoarse *coarse; /* see sieve.h */
 } KgpSpace;
 
 static inline bool kgp_is_distance(KgpMetric metric)

@@ -19,3 +19,12 @@ const char *kgp_instructions_name(void)
     static const char *const names[] = {"portable", "avx2", "avx512"};
     return names[kgp_instructions];
 }
+
+bool kgp_multiplies_bytes(void)
+{
+#ifdef __x86_64__
+    return kgp_instructions == KGP_AVX512_SET && __builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}

@@ -10,6 +10,7 @@ typedef enum KgpInstructions { KGP_PORTABLE_SET, KGP_AVX2_SET, KGP_AVX512_SET } 
 extern KgpInstructions kgp_instructions;
 
 const char *kgp_instructions_name(void);
+bool kgp_multiplies_bytes(void); /* whether the set in use also has VNNI, which only early AVX-512 processors lack */
 
 #ifdef __x86_64__
 #define KGP_DECLARE_VARIANTS(type, name) extern const type name##_portable, name##_avx2, name##_avx512

@@ -36,6 +36,13 @@ INLINE Lanes load(const float *from)
     return x;
 }
 
+INLINE IntLanes load_integers(const uint32_t *from)
+{
+    IntLanes x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
 INLINE void store(float *to, Lanes x)
 {
     memcpy(to, &x, sizeof x);
@@ -115,6 +122,19 @@ INLINE float squared_norm(const float *padded, size_t stride)
 INLINE Lanes choose(IntLanes condition, Lanes yes, Lanes no)
 {
     return (Lanes)((condition & (IntLanes)yes) | (~condition & (IntLanes)no));
+}
+
+/* A bit for each lane in which a is greater than b. */
+INLINE uint64_t bits_above(Lanes a, Lanes b)
+{
+#if LANES == 16
+    return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+#elif LANES == 8
+    return (uint32_t)_mm256_movemask_ps((__m256)(a > b));
+#else
+    IntLanes bits = (a > b) & (IntLanes){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
 }
 
 INLINE Lanes larger(Lanes a, Lanes b)

@@ -1,13 +1,6 @@
 #include "core/recall/packed.h"
 #include "core/numeric/simd.h"
 
-INLINE IntLanes load_ids(const uint32_t *from)
-{
-    IntLanes x;
-    memcpy(&x, from, sizeof x);
-    return x;
-}
-
 INLINE Lanes levels(IntLanes entries)
 {
     return __builtin_convertvector(entries >> KGP_PACKED_BITS & 0xFF, Lanes);
@@ -18,7 +11,7 @@ static float dot(const uint32_t *entries, size_t count, const float *dense)
     Lanes sums = {0};
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        IntLanes some = load_ids(entries + i);
+        IntLanes some = load_integers(entries + i);
         sums += levels(some) * gather(dense, some & (int32_t)KGP_PACKED_COLUMNS);
     }
     float sum = sum_lanes(sums);
@@ -31,7 +24,7 @@ static void unpack(const uint32_t *entries, size_t count, float scale, uint32_t 
 {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        IntLanes some = load_ids(entries + i), low = some & (int32_t)KGP_PACKED_COLUMNS;
+        IntLanes some = load_integers(entries + i), low = some & (int32_t)KGP_PACKED_COLUMNS;
         memcpy(columns + i, &low, sizeof low);
         store(values + i, scale * levels(some));
     }

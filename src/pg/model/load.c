@@ -272,8 +272,7 @@ static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned section
     if (sections & KGP_NOVELTY)
         add_sections(name.workspace, loaded, kgp_judging_sections(loaded->model.lessons.classifiers.detector.kind));
     /* A model without a predictor predicts from the loss matrix. */
-    if ((sections & (loaded->model.has_predictor ? KGP_PRODUCTS : KGP_PRODUCTS | KGP_PREDICTOR)) &&
-        !loaded->model.space.products.values)
+    if (sections & (loaded->model.has_predictor ? KGP_PRODUCTS : KGP_PRODUCTS | KGP_PREDICTOR))
         kgp_tabulate_products(loaded->model.space_pool, &loaded->model.space);
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
 }
