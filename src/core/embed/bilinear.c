@@ -10,6 +10,9 @@
 #define LEAST_BATCHES 64 /* in an epoch, so that a small graph takes enough steps */
 #define ROLE_BATCHES 16  /* likewise for a rare role, whose vector moves once a batch */
 #define LEAST_QUERIES 16
+#define DRAWN_AT_ONCE 256
+#define FEW_HOLDERS 8
+#define AHEAD 8 /* queries whose rows are fetched before they are needed */
 
 typedef struct Query {
     uint32_t entity;
@@ -24,7 +27,7 @@ typedef struct Batch {
 typedef struct Trainer {
     const KgpGraphSettings *settings;
     KgpContrast *contrasts; /* by worker */
-    KgpGraph graph;
+    const KgpGraph *graph;
     const KgpTriples *triples;
     size_t *first_triple; /* by relation */
     KGP_LIST(Query) queries;
@@ -38,9 +41,29 @@ KgpGraphSettings kgp_complex_defaults(void)
                               .learning_rate = 0.3F, .sharpness = 1, .regularization = 0.05F};
 }
 
+/* A negative stands for one over its chance of being drawn. Each loop fetches what the next one reads. */
+static void weigh_negatives(const KgpGraph *graph, uint32_t role, uint32_t typical, uint32_t uniform,
+                            KgpContrast *contrast)
+{
+    const uint32_t count = contrast->negatives.rows, *ids = contrast->ids;
+    float *offsets = contrast->offsets;
+    for (uint32_t slot = 0; slot < count; slot++)
+        __builtin_prefetch(kgp_sparse_row(&graph->about, ids[slot]).ids);
+    for (uint32_t slot = 0; slot < count; slot++)
+        offsets[slot] = (float)kgp_count_holders(graph, role, ids[slot]);
+    const float per_holder = (float)typical / (float)graph->relation_triples[kgp_role_relation(role)];
+    const float anyway = (float)uniform / (float)graph->entities;
+    float by_holders[FEW_HOLDERS];
+    for (int holders = 0; holders < FEW_HOLDERS; holders++)
+        by_holders[holders] = -logf(-expm1f(-per_holder * (float)holders - anyway));
+    for (uint32_t slot = 0; slot < count; slot++)
+        offsets[slot] = offsets[slot] < FEW_HOLDERS ? by_holders[(int)offsets[slot]]
+                                                    : -logf(-expm1f(-per_holder * offsets[slot] - anyway));
+}
+
 static void draw_negatives(const Trainer *trainer, Batch batch, KgpContrast *contrast, KgpRandom *random)
 {
-    const KgpGraph *graph = &trainer->graph;
+    const KgpGraph *graph = trainer->graph;
     const uint32_t relation = kgp_role_relation(batch.role), triples = graph->relation_triples[relation];
     /* A batch of very few queries gets fewer, since moving the negatives would be nearly all its cost. */
     const uint32_t count =
@@ -53,18 +76,25 @@ static void draw_negatives(const Trainer *trainer, Batch batch, KgpContrast *con
         return;
     }
     const uint32_t typical = count / 2, uniform = count - typical;
-    for (uint32_t i = 0; i < typical; i++) {
-        KgpTriple triple = trainer->triples->items[trainer->first_triple[relation] + kgp_random_below(random, triples)];
-        kgp_contrast_add_negative(contrast, kgp_role_direction(batch.role) == KGP_OUT ? triple.tail : triple.head);
+    const KgpTriple *own = trainer->triples->items + trainer->first_triple[relation];
+    for (uint32_t first = 0; first < count; first += DRAWN_AT_ONCE) {
+        uint32_t drawn[DRAWN_AT_ONCE];
+        const uint32_t some = KGP_MIN(DRAWN_AT_ONCE, count - first);
+        for (uint32_t i = 0; i < some; i++) {
+            if (first + i < typical) {
+                const KgpTriple *triple = &own[kgp_random_below(random, triples)];
+                drawn[i] = kgp_role_direction(batch.role) == KGP_OUT ? triple->tail : triple->head;
+            } else {
+                drawn[i] = kgp_random_below(random, graph->entities);
+            }
+            __builtin_prefetch(&contrast->slot_of[drawn[i]]);
+            __builtin_prefetch(&graph->about.ends.items[drawn[i]]);
+        }
+        for (uint32_t i = 0; i < some; i++)
+            kgp_contrast_add_negative(contrast, drawn[i]);
     }
-    for (uint32_t i = 0; i < uniform; i++)
-        kgp_contrast_add_negative(contrast, kgp_random_below(random, graph->entities));
-    for (uint32_t slot = 0; trainer->settings->loss == KGP_SOFTMAX && slot < contrast->negatives.rows; slot++) {
-        uint32_t fact = kgp_find_fact(graph, batch.role, contrast->ids[slot]);
-        float share = fact == KGP_NONE ? 0 : (float)kgp_fact_count(graph, fact) / (float)triples;
-        float draws = (float)typical * share + (float)uniform / (float)graph->entities;
-        contrast->offsets[slot] = -logf(-expm1f(-draws));
-    }
+    if (trainer->settings->loss == KGP_SOFTMAX)
+        weigh_negatives(graph, batch.role, typical, uniform, contrast);
 }
 
 static void pass_gradients(const Trainer *trainer, Batch batch, KgpContrast *contrast, float *at_role)
@@ -97,11 +127,13 @@ static void train_batch(void *argument, KgpBlock *block)
 
     kgp_contrast_begin(contrast);
     draw_negatives(trainer, batch, contrast, &block->random);
-    for (uint32_t i = 0; i < batch.count; i++)
-        kgp_prefetch_row(&space.entities, queries[i].entity);
     for (uint32_t i = 0; i < batch.count; i++) {
+        const Query *coming = &queries[KGP_MIN(i + AHEAD, batch.count - 1)];
+        kgp_claim_row(&space.entities, coming->entity);
+        __builtin_prefetch(trainer->graph->holders.ids.items + coming->first);
+        __builtin_prefetch(&contrast->slot_of[coming->entity]);
         /* An entity is much like itself, so it is the likeliest wrong answer to its own query. */
-        KgpQuestion question = {{trainer->graph.holders.ids.items + queries[i].first, .count = queries[i].count},
+        KgpQuestion question = {{trainer->graph->holders.ids.items + queries[i].first, .count = queries[i].count},
                                 queries[i].entity};
         kgp_space_query(&space, kgp_row(&space.entities, queries[i].entity), batch.role,
                         kgp_contrast_ask(contrast, question));
@@ -120,7 +152,7 @@ static void train_batch(void *argument, KgpBlock *block)
 /* The holders of the fact (role reversed, entity) are the answers to the query (entity, role). */
 static void add_queries(KgpPool *pool, Trainer *trainer, uint32_t role, KgpRandom *random)
 {
-    const KgpGraph *graph = &trainer->graph;
+    const KgpGraph *graph = trainer->graph;
     const uint32_t most = trainer->settings->loss == KGP_MARGIN ? 1 : KGP_QUERY_ANSWERS;
     const size_t before = trainer->queries.count;
     KgpSparseRow facts = kgp_sparse_row(&graph->by_role, kgp_role_reversed(role));
@@ -150,19 +182,20 @@ static void add_batches(KgpPool *pool, Trainer *trainer, uint32_t role, size_t f
     }
 }
 
-KgpPass kgp_bilinear_pass(KgpPool *pool, const KgpSettings *settings, KgpContrast *batches, const KgpTriples *sorted)
+KgpPass kgp_bilinear_pass(KgpPool *pool, const KgpCourse *course, KgpContrast *batches)
 {
+    const KgpSettings *settings = course->settings;
     const uint32_t relations = batches->space->relations.rows;
     Trainer *trainer = KGP_NEW(pool, Trainer, 1);
     *trainer = (Trainer){&settings->graph,
                          batches,
-                         kgp_graph(pool, sorted, batches->space->entities.rows, relations),
-                         sorted,
+                         course->graph,
+                         &course->inputs->triples,
                          KGP_NEW(pool, size_t, relations),
                          .accumulators = kgp_matrix(pool, 2 * relations, settings->dimensions)};
     for (uint32_t relation = 1; relation < relations; relation++)
         trainer->first_triple[relation] =
-            trainer->first_triple[relation - 1] + trainer->graph.relation_triples[relation - 1];
+            trainer->first_triple[relation - 1] + trainer->graph->relation_triples[relation - 1];
     KgpRandom random = kgp_random(settings->seed, 1);
     for (uint32_t role = 0; role < 2 * relations; role++) {
         size_t first = trainer->queries.count;

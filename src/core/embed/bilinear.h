@@ -11,11 +11,11 @@
 #define KGP_BILINEAR_H
 
 #include "core/embed/contrast.h"
-#include "core/embed/epoch.h"
+#include "core/embed/course.h"
 
 KgpGraphSettings kgp_complex_defaults(void);
 
 /* A pass that improves the batches' space each time it is run. The pool holds its working memory. */
-KgpPass kgp_bilinear_pass(KgpPool *pool, const KgpSettings *settings, KgpContrast *batches, const KgpTriples *sorted);
+KgpPass kgp_bilinear_pass(KgpPool *pool, const KgpCourse *course, KgpContrast *batches);
 
 #endif

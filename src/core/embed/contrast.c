@@ -7,7 +7,9 @@
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
 
-#define AHEAD 4 /* rows that are fetched before they are needed */
+#define QUERIES_AHEAD 3
+#define AHEAD 6              /* rows that are fetched before they are needed */
+#define LEAST_GRADIENT 1e-5F /* squared */
 
 KgpContrast *kgp_contrasts(KgpPool *pool, const KgpSettings *settings, KgpSpace *space)
 {
@@ -29,7 +31,8 @@ KgpContrast *kgp_contrasts(KgpPool *pool, const KgpSettings *settings, KgpSpace 
                                         .slot_of = KGP_NEW(pool, uint32_t, entities),
                                         KGP_NEW(pool, uint32_t, slots),
                                         KGP_NEW(pool, float, slots),
-                                        kgp_matrix(pool, slots, columns)};
+                                        kgp_matrix(pool, slots, columns),
+                                        KGP_NEW(pool, uint32_t, slots + 1)};
     return batches;
 }
 
@@ -53,15 +56,12 @@ float *kgp_contrast_gradient(KgpContrast *batch, uint32_t entity, float uses)
 
 void kgp_contrast_add_negative(KgpContrast *batch, uint32_t entity)
 {
-    kgp_prefetch_row(&batch->space->entities, entity);
     kgp_contrast_gradient(batch, entity, 0);
     batch->negatives.rows = batch->slots;
 }
 
 float *kgp_contrast_ask(KgpContrast *batch, KgpQuestion question)
 {
-    for (size_t i = 0; i < question.answers.count; i++)
-        kgp_prefetch_row(&batch->space->entities, question.answers.ids[i]);
     batch->questions[batch->queries.rows] = question;
     return kgp_row(&batch->queries, batch->queries.rows++);
 }
@@ -105,21 +105,35 @@ static float weigh(KgpContrast *batch, uint32_t number)
     return loss;
 }
 
+/* This is done beside the arithmetic of the losses, which hides the wait. */
+static void claim_answers(const KgpContrast *batch, KgpSparseRow answers)
+{
+    for (size_t i = 0; i < answers.count; i++)
+        if (!batch->slot_of[answers.ids[i]])
+            kgp_claim_row(&batch->space->entities, answers.ids[i]);
+}
+
 double kgp_contrast_compare(KgpContrast *batch)
 {
     const KgpMatrix *entities = &batch->space->entities;
     const size_t stride = entities->stride;
     const bool cosine = batch->space->metric == KGP_COSINE;
-    for (uint32_t slot = 0; slot < batch->negatives.rows; slot++)
+    for (uint32_t slot = 0; slot < batch->negatives.rows; slot++) {
+        kgp_prefetch_row(entities, batch->ids[KGP_MIN(slot + AHEAD, batch->negatives.rows - 1)]);
         memcpy(kgp_row(&batch->negatives, slot), kgp_row(entities, batch->ids[slot]), stride * sizeof(float));
+    }
     for (uint32_t i = 0; cosine && i < batch->queries.rows; i++)
         batch->lengths[i] = kgp_set_length(kgp_row(&batch->queries, i), stride, 1);
     batch->scores.rows = batch->queries.rows;
     batch->scores.columns = batch->negatives.rows;
     kgp_multiply(KGP_A_BT, 1, batch->queries, batch->negatives, 0, batch->scores);
     double loss = 0;
-    for (uint32_t i = 0; i < batch->queries.rows; i++)
-        loss += weigh(batch, i);
+    for (uint32_t i = 0; i < batch->queries.rows + QUERIES_AHEAD; i++) {
+        if (i < batch->queries.rows)
+            claim_answers(batch, batch->questions[i].answers);
+        if (i >= QUERIES_AHEAD)
+            loss += weigh(batch, i - QUERIES_AHEAD);
+    }
     kgp_poll();
     kgp_multiply(KGP_A_B, 1, batch->scores, batch->negatives, 1, batch->query_gradients);
     kgp_multiply(KGP_AT_B, 1, batch->scores, batch->queries, 1, batch->gradients);
@@ -144,14 +158,27 @@ void kgp_contrast_move(const KgpContrast *batch, float *vector, float *accumulat
 
 void kgp_contrast_finish(KgpContrast *batch, float rate)
 {
+    const KgpMatrix *entities = &batch->space->entities;
+    /* Many negatives are too plainly wrong to learn from. Left alone, their rows stay in every core's cache. */
+    uint32_t *moving = batch->moving, count = 0;
     for (uint32_t slot = 0; slot < batch->slots; slot++) {
-        uint32_t entity = batch->ids[slot];
-        kgp_prefetch_row(&batch->accumulators, batch->ids[KGP_MIN(slot + AHEAD, batch->slots - 1)]);
-        float *vector = kgp_row(&batch->space->entities, entity);
-        kgp_contrast_move(batch, vector, kgp_row(&batch->accumulators, entity), kgp_row(&batch->gradients, slot),
-                          batch->uses[slot], rate);
+        const float *gradient = kgp_row(&batch->gradients, slot);
+        batch->slot_of[batch->ids[slot]] = 0;
+        moving[count] = slot;
+        count += batch->uses[slot] > 0 || kgp_kernels->dot(gradient, gradient, entities->stride) > LEAST_GRADIENT;
+    }
+    for (uint32_t i = 0; i < count + AHEAD; i++) {
+        if (i < count) {
+            kgp_claim_row(&batch->accumulators, batch->ids[moving[i]]);
+            if (moving[i] < batch->negatives.rows)
+                kgp_claim_row(entities, batch->ids[moving[i]]);
+        }
+        if (i < AHEAD)
+            continue;
+        const uint32_t slot = moving[i - AHEAD], entity = batch->ids[slot];
+        kgp_contrast_move(batch, kgp_row(entities, entity), kgp_row(&batch->accumulators, entity),
+                          kgp_row(&batch->gradients, slot), batch->uses[slot], rate);
         if (batch->space->metric == KGP_COSINE)
-            kgp_set_length(vector, batch->space->entities.columns, 1);
-        batch->slot_of[entity] = 0;
+            kgp_set_length(kgp_row(entities, entity), entities->columns, 1);
     }
 }

@@ -37,6 +37,7 @@ typedef struct KgpContrast {
     uint32_t *ids;     /* by slot, like the next two */
     float *uses;       /* in true triples */
     KgpMatrix gradients;
+    uint32_t *moving; /* scratch space */
 } KgpContrast;
 
 KgpContrast *kgp_contrasts(KgpPool *pool, const KgpSettings *settings, KgpSpace *space); /* one for each thread */

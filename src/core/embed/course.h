@@ -5,6 +5,7 @@
 #include "core/embed/epoch.h"
 #include "core/embed/space.h"
 #include "core/embed/word_model.h"
+#include "core/graph/graph.h"
 #include "core/graph/inputs.h"
 
 /* A trained model to go on from. Its metric, dimensions and text model are those of the new one. */
@@ -17,6 +18,7 @@ typedef struct KgpEarlier {
 typedef struct KgpCourse {
     const KgpSettings *settings;
     const KgpInputs *inputs;
+    const KgpGraph *graph; /* of their triples */
     KgpStage stage;
     /* These may be NULL. */
     KgpHistory *history;

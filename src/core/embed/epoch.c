@@ -15,6 +15,7 @@ typedef struct Run {
     KgpStage stage;
     uint64_t seed;
     uint32_t *order;
+    size_t first; /* of the round */
     double losses[KGP_MAX_THREADS];
     uint64_t examples[KGP_MAX_THREADS];
 } Run;
@@ -23,6 +24,7 @@ static void run_block(void *argument, size_t task, int worker)
 {
     Run *run = argument;
     const KgpPass *pass = run->pass;
+    task += run->first;
     double done = (run->number - 1 + (double)task / (double)pass->blocks) / pass->settings->epochs;
     KgpBlock block = {run->order[task], worker, kgp_random(run->seed, task + 1),
                       (float)fmax(1 - done, LEAST_REMAINING)};
@@ -43,8 +45,13 @@ KgpEpoch kgp_run_epoch(KgpPool *pool, const KgpPass *pass, uint32_t number, KgpS
     uint64_t seed = kgp_random(pass->settings->seed ^ kgp_text_hash(kgp_text(pass->phase)), number).state;
     Run run = {pass, number, stage, seed, kgp_identity(pool, pass->blocks)};
     KgpRandom random = kgp_random(seed, 0);
-    kgp_shuffle(&random, run.order, (uint32_t)pass->blocks);
-    kgp_parallel(pass->settings->threads, pass->blocks, run_block, &run);
+    if (pass->begin)
+        pass->begin(pass->trainer, number, &random);
+    if (pass->width <= 1)
+        kgp_shuffle(&random, run.order, (uint32_t)pass->blocks);
+    for (const size_t round = pass->width > 1 ? pass->width : pass->blocks; run.first < pass->blocks;
+         run.first += round)
+        kgp_parallel(pass->width ? (int)pass->width : pass->settings->threads, round, run_block, &run);
     kgp_free(run.order);
 
     KgpEpoch epoch = {pass->phase, number};

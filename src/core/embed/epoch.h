@@ -21,7 +21,10 @@ typedef struct KgpPass {
     size_t blocks;
     void (*train)(void *trainer, KgpBlock *block);
     void *trainer;
-    bool resumes; /* the vectors are trained already */
+    /* Optional. */
+    void (*begin)(void *trainer, uint32_t epoch, KgpRandom *random);
+    uint32_t width; /* this many threads, not the settings'. Above 1, the blocks run in order, in rounds of so many */
+    bool resumes;   /* the vectors are trained already */
 } KgpPass;
 
 /* number counts from 1. The pool lends scratch space. Fails if the loss is not finite. */

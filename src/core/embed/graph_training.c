@@ -17,7 +17,7 @@ KgpPass kgp_graph_pass(KgpPool *pool, const KgpCourse *course, KgpSpace *space)
     const KgpSettings *settings = course->settings;
     if (kgp_is_distance(space->metric))
         return kgp_transe_pass(pool, settings, space, &course->inputs->triples);
-    return kgp_bilinear_pass(pool, settings, kgp_contrasts(pool, settings, space), &course->inputs->triples);
+    return kgp_bilinear_pass(pool, course, kgp_contrasts(pool, settings, space));
 }
 
 void kgp_graph_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space, KgpWordModel *unused)

@@ -2,15 +2,22 @@
 #ifndef KGP_PAR2VEC_STEPS_H
 #define KGP_PAR2VEC_STEPS_H
 
+#include "core/embed/hot_rows.h"
 #include "core/embed/par2vec.h"
 #include "core/numeric/dispatch.h"
+
+/* The model as one thread sees it. */
+typedef struct KgpWordView {
+    const KgpWordModel *model;
+    KgpRowView inputs, outputs;
+} KgpWordView;
 
 typedef struct KgpPar2vecSteps {
     /*
      * One pass over a document's words, moving its padded vector and, unless frozen, the words' vectors. Returns the
      * summed loss, or 0 if frozen.
      */
-    double (*train)(const KgpWordModel *model, float *document, const uint32_t *words, size_t count, float rate,
+    double (*train)(const KgpWordView *view, float *document, const uint32_t *words, size_t count, float rate,
                     bool frozen, KgpRandom *random);
 } KgpPar2vecSteps;
 

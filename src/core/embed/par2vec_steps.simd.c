@@ -8,16 +8,24 @@ typedef struct Targets {
     float *rows[MAX_TARGETS];
 } Targets;
 
-INLINE void draw_targets(const KgpWordModel *model, uint32_t word, uint32_t count, KgpRandom *random, Targets *targets)
+INLINE float *fetch(const KgpRowView *view, uint32_t word)
 {
+    float *row = kgp_view_row(view, word);
+    for (size_t i = 0; i < view->shared.stride; i += KGP_ROW_FLOATS)
+        __builtin_prefetch(row + i, 1);
+    return row;
+}
+
+INLINE void draw_targets(const KgpWordView *view, uint32_t word, uint32_t count, KgpRandom *random, Targets *targets)
+{
+    const KgpAlias *sampler = view->model->sampler;
     for (uint32_t j = 0; j < count; j++) {
         if (j > 0) {
             uint64_t bits = kgp_random_bits(random);
-            uint32_t slot = (uint32_t)(((bits >> 32) * model->outputs.rows) >> 32);
-            word = (uint32_t)bits < model->sampler[slot].keep ? slot : model->sampler[slot].alias;
+            uint32_t slot = (uint32_t)(((bits >> 32) * view->outputs.shared.rows) >> 32);
+            word = (uint32_t)bits < sampler[slot].keep ? slot : sampler[slot].alias;
         }
-        targets->rows[j] = kgp_row(&model->outputs, word);
-        kgp_prefetch_row(&model->outputs, word);
+        targets->rows[j] = fetch(&view->outputs, word);
     }
 }
 
@@ -66,19 +74,20 @@ INLINE float predict(const Targets *targets, uint32_t count, const float *hidden
  * PV-DM: the hidden vector is the document plus the mean of the words in a window of random width. Averaged in with
  * them, a document that is tied to the unit ball would have too little say.
  */
-INLINE float predict_from_context(const KgpWordModel *model, const Targets *targets, uint32_t target_count,
+INLINE float predict_from_context(const KgpWordView *view, const Targets *targets, uint32_t target_count,
                                   float *document, const uint32_t *words, size_t count, size_t at, float rate,
                                   bool frozen, KgpRandom *random)
 {
+    const KgpWordModel *model = view->model;
     const size_t stride = model->outputs.stride, width = 1 + kgp_random_below(random, model->settings.window);
     _Alignas(64) float hidden[KGP_MAX_MODEL_DIMENSIONS], step[KGP_MAX_MODEL_DIMENSIONS];
     float *rows[2 * KGP_MAX_WINDOW + 1] = {document};
     size_t row_count = 1;
     for (size_t j = at - KGP_MIN(at, width); j < KGP_MIN(count, at + width + 1); j++)
         if (j != at)
-            rows[row_count++] = kgp_row(&model->inputs, words[j]);
+            rows[row_count++] = kgp_view_row(&view->inputs, words[j]);
     if (at + model->settings.window + 1 < count)
-        kgp_prefetch_row(&model->inputs, words[at + model->settings.window + 1]);
+        fetch(&view->inputs, words[at + model->settings.window + 1]);
 
     for (size_t i = 0; i < stride; i += LANES) {
         Lanes sum = {0};
@@ -94,19 +103,20 @@ INLINE float predict_from_context(const KgpWordModel *model, const Targets *targ
     return all_right;
 }
 
-INLINE double pass(const KgpWordModel *model, uint32_t target_count, float *document, const uint32_t *words,
-                   size_t count, float rate, bool frozen, KgpRandom *random)
+INLINE double pass(const KgpWordView *view, uint32_t target_count, float *document, const uint32_t *words, size_t count,
+                   float rate, bool frozen, KgpRandom *random)
 {
+    const KgpWordModel *model = view->model;
     Targets targets[2];
     double loss = 0, likelihood = 1; /* a running product saves a logarithm for each word */
-    draw_targets(model, words[0], target_count, random, &targets[0]);
+    draw_targets(view, words[0], target_count, random, &targets[0]);
     for (size_t at = 0; at < count; at++) {
         if (at + 1 < count)
-            draw_targets(model, words[at + 1], target_count, random, &targets[(at + 1) % 2]);
+            draw_targets(view, words[at + 1], target_count, random, &targets[(at + 1) % 2]);
         const Targets *now = &targets[at % 2];
         likelihood *= 1e-30 + (model->settings.model == KGP_DBOW
                                    ? predict(now, target_count, document, document, model->outputs.stride, rate, frozen)
-                                   : predict_from_context(model, now, target_count, document, words, count, at, rate,
+                                   : predict_from_context(view, now, target_count, document, words, count, at, rate,
                                                           frozen, random));
         if (likelihood < 1e-250) {
             loss -= log(likelihood);
@@ -116,17 +126,17 @@ INLINE double pass(const KgpWordModel *model, uint32_t target_count, float *docu
     return frozen ? 0 : loss - log(likelihood);
 }
 
-static double train(const KgpWordModel *model, float *document, const uint32_t *words, size_t count, float rate,
+static double train(const KgpWordView *view, float *document, const uint32_t *words, size_t count, float rate,
                     bool frozen, KgpRandom *random)
 {
     /* With the usual number of targets known to the compiler, their sums stay in registers. */
-    const uint32_t usual = KGP_USUAL_WORD_NEGATIVES + 1, targets = model->settings.negatives + 1;
+    const uint32_t usual = KGP_USUAL_WORD_NEGATIVES + 1, targets = view->model->settings.negatives + 1;
     if (count == 0)
         return 0;
     if (targets != usual)
-        return pass(model, targets, document, words, count, rate, frozen, random);
-    return frozen ? pass(model, usual, document, words, count, rate, true, random)
-                  : pass(model, usual, document, words, count, rate, false, random);
+        return pass(view, targets, document, words, count, rate, frozen, random);
+    return frozen ? pass(view, usual, document, words, count, rate, true, random)
+                  : pass(view, usual, document, words, count, rate, false, random);
 }
 
 const KgpPar2vecSteps KGP_VARIANT(kgp_par2vec_steps) = {train};

@@ -100,7 +100,7 @@ void kgp_starspace_train(KgpPool *pool, const KgpCourse *course, KgpSpace *space
     kgp_shuffle(&random, trainer.order.items, (uint32_t)trainer.order.count);
     KgpRoutine routine = {
         space,
-        {kgp_bilinear_pass(work, settings, trainer.contrasts, &inputs->triples),
+        {kgp_bilinear_pass(work, course, trainer.contrasts),
          {"text", settings, kgp_blocks(trainer.order.count, BATCH_DOCUMENTS), train_documents, &trainer}},
         {&word_model->inputs}};
     kgp_follow_course(pool, course, &routine);

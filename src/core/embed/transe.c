@@ -5,12 +5,13 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
+#include "core/embed/margin.h"
 #include "core/embed/transe_steps.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
 
-#define MARGIN_BLOCK 4096
 #define MAX_BATCH 128
+#define AHEAD 4                 /* triples whose rows are fetched before they are needed */
 #define LEAST_PROBABILITY 1e-3F /* under L1 each negative costs a pass, so less likely ones are skipped */
 
 /* Row 2i asks for the tail of the batch's triple i, and row 2i + 1 for its head. */
@@ -39,26 +40,13 @@ KgpGraphSettings kgp_transe_defaults(KgpGraphLoss loss, KgpMetric metric)
                             : (KgpGraphSettings){loss, metric, .negatives = 1, .learning_rate = 0.03F, .margin = 0.3F};
 }
 
-static void train_margin_block(void *argument, KgpBlock *block)
-{
-    Trainer *trainer = argument;
-    size_t first = block->index * trainer->block_size, count = KGP_MIN(trainer->block_size, trainer->count - first);
-    for (uint32_t i = 0; i < trainer->settings->negatives; i++) {
-        block->loss +=
-            kgp_transe_steps->train_margin(trainer->space, trainer->settings, trainer->triples + first, count, block) /
-            trainer->settings->negatives;
-        kgp_poll();
-    }
-    block->examples += count;
-}
-
 static void draw_negatives(const KgpSpace *space, Batch *batch, KgpRandom *random)
 {
     const size_t stride = space->entities.stride;
     for (uint32_t j = 0; j < batch->negatives.rows; j++) {
         uint32_t id =
             batch->negatives.rows == space->entities.rows ? j : kgp_random_below(random, space->entities.rows);
-        kgp_prefetch_row(&space->entities, batch->negative_ids[j] = id);
+        kgp_claim_row(&space->entities, batch->negative_ids[j] = id);
     }
     for (uint32_t j = 0; j < batch->negatives.rows; j++) {
         float *row = memcpy(kgp_row(&batch->negatives, j), kgp_row(&space->entities, batch->negative_ids[j]),
@@ -134,8 +122,14 @@ static void apply_gradients(const Trainer *trainer, Batch *batch, const KgpTripl
 {
     const KgpKernels *kernels = kgp_kernels;
     const size_t stride = batch->queries.stride;
+    for (uint32_t j = 0; j < batch->negatives.rows; j++)
+        kgp_claim(&trainer->entity_accumulators[batch->negative_ids[j]], 1);
     for (uint32_t i = 0; i < batch->queries.rows; i += 2) {
-        KgpTriple triple = triples[i / 2];
+        const KgpTriple triple = triples[i / 2], coming = triples[KGP_MIN(i + 2 * AHEAD, batch->queries.rows - 1) / 2];
+        kgp_claim(&trainer->entity_accumulators[coming.head], 1);
+        kgp_claim(&trainer->entity_accumulators[coming.tail], 1);
+        kgp_claim(&trainer->relation_accumulators[coming.relation], 1);
+        kgp_claim_row(&trainer->space->relations, coming.relation);
         float *outward = kgp_row(&batch->query_gradients, i), *inward = outward + stride;
         float *at_tail = kgp_row(&batch->answer_gradients, i), *at_head = at_tail + stride;
         kernels->add_scaled(at_head, 1, outward, stride);
@@ -165,8 +159,9 @@ static void train_softmax_block(void *argument, KgpBlock *block)
     batch.queries.rows = batch.weights.rows = 2 * (uint32_t)count;
 
     for (size_t i = 0; i < count; i++) {
-        kgp_prefetch_row(&space->entities, triples[i].head);
-        kgp_prefetch_row(&space->entities, triples[i].tail);
+        kgp_claim_row(&space->entities, triples[i].head);
+        kgp_claim_row(&space->entities, triples[i].tail);
+        kgp_prefetch_row(&space->relations, triples[i].relation);
     }
     draw_negatives(space, &batch, &block->random);
     for (uint32_t i = 0; i < batch.queries.rows; i++) {
@@ -208,23 +203,27 @@ static void prepare_softmax(KgpPool *pool, const KgpSettings *settings, Trainer 
                     KGP_NEW(pool, float, negatives)};
 }
 
-KgpPass kgp_transe_pass(KgpPool *pool, const KgpSettings *settings, KgpSpace *space, const KgpTriples *triples)
+static KgpTriples shuffle(KgpPool *pool, const KgpTriples *triples, uint64_t seed)
 {
-    Trainer *trainer = KGP_NEW(pool, Trainer, 1);
-    *trainer =
-        (Trainer){&settings->graph, space, KGP_NEW(pool, KgpTriple, triples->count), triples->count, MARGIN_BLOCK};
+    KgpTriples shuffled = {KGP_NEW(pool, KgpTriple, triples->count), triples->count, triples->count};
     uint32_t *order = kgp_identity(pool, triples->count);
-    KgpRandom random = kgp_random(settings->seed, 1);
+    KgpRandom random = kgp_random(seed, 1);
     kgp_shuffle(&random, order, (uint32_t)triples->count);
     for (size_t i = 0; i < triples->count; i++) {
-        trainer->triples[i] = triples->items[order[i]];
+        shuffled.items[i] = triples->items[order[i]];
         kgp_poll_at(i);
     }
     kgp_free(order);
+    return shuffled;
+}
 
-    bool softmax = settings->graph.loss == KGP_SOFTMAX;
-    if (softmax)
-        prepare_softmax(pool, settings, trainer);
-    return (KgpPass){"graph", settings, kgp_blocks(triples->count, trainer->block_size),
-                     softmax ? train_softmax_block : train_margin_block, trainer};
+KgpPass kgp_transe_pass(KgpPool *pool, const KgpSettings *settings, KgpSpace *space, const KgpTriples *triples)
+{
+    const KgpTriples shuffled = shuffle(pool, triples, settings->seed);
+    if (settings->graph.loss == KGP_MARGIN)
+        return kgp_margin_pass(pool, settings, space, shuffled);
+    Trainer *trainer = KGP_NEW(pool, Trainer, 1);
+    *trainer = (Trainer){&settings->graph, space, shuffled.items, shuffled.count};
+    prepare_softmax(pool, settings, trainer);
+    return (KgpPass){"graph", settings, kgp_blocks(triples->count, trainer->block_size), train_softmax_block, trainer};
 }

@@ -4,12 +4,19 @@
 
 #include "core/embed/epoch.h"
 #include "core/embed/space.h"
+#include "core/embed/strata.h"
 #include "core/numeric/dispatch.h"
+
+/* What one thread trains under the margin loss. */
+typedef struct KgpMarginScene {
+    const KgpGraphSettings *settings;
+    KgpRowView entities, relations;
+    const KgpMatch *match; /* NULL takes negatives from all entities */
+} KgpMarginScene;
 
 typedef struct KgpTranseSteps {
     /* Stochastic gradient descent on the margin loss. Returns the summed loss. */
-    double (*train_margin)(KgpSpace *space, const KgpGraphSettings *settings, const KgpTriple *triples, size_t count,
-                           KgpBlock *block);
+    double (*train_margin)(const KgpMarginScene *scene, const KgpTriple *triples, size_t count, KgpBlock *block);
     /*
      * One query's softmax over -sharpness * distance. Replaces the distance to each negative by its probability, or
      * under L2 by probability / distance. Returns the answer's probability.

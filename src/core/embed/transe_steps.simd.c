@@ -1,13 +1,16 @@
 #include "core/embed/transe_steps.h"
 #include "core/numeric/simd.h"
 
-#define AHEAD 4 /* examples whose rows are fetched before they are needed */
+#define AHEAD 12 /* examples whose rows are fetched before they are needed */
+/* A step waits for so many more examples to be measured. Whether it is taken is a toss-up, and is known by then. */
+#define LAG 4
+#define RING (AHEAD + LAG)
 #define LEAST_DISTANCE 1e-6F
 
 typedef struct Example {
-    KgpTriple triple;
-    uint32_t impostor;
-    bool replaces_tail;
+    float *kept, *relation, *answer, *impostor;
+    float toward;    /* 1 if the head is kept, and -1 if the tail is */
+    float near, far; /* the answer and the impostor, from the query */
 } Example;
 
 INLINE Lanes size_term(KgpMetric metric, Lanes gap)
@@ -35,23 +38,25 @@ INLINE void bound(float *row, float squared_norm, size_t stride)
         store(row + i, load(row + i) * shrink);
 }
 
-/* max(0, margin + |query - answer| - |query - impostor|), where query is the kept end plus or minus the relation. */
-INLINE float margin_step(KgpMetric metric, KgpSpace *space, Example example, float margin, float rate)
+/* The query is the kept end plus or minus the relation. */
+INLINE void measure(KgpMetric metric, Example *example, size_t stride)
 {
-    const size_t stride = space->entities.stride;
-    const float toward = example.replaces_tail ? 1 : -1;
-    float *kept = kgp_row(&space->entities, example.replaces_tail ? example.triple.head : example.triple.tail);
-    float *answer = kgp_row(&space->entities, example.replaces_tail ? example.triple.tail : example.triple.head);
-    float *impostor = kgp_row(&space->entities, example.impostor);
-    float *relation = kgp_row(&space->relations, example.triple.relation);
-
     Lanes true_terms = {0}, false_terms = {0};
     for (size_t i = 0; i < stride; i += LANES) {
-        Lanes query = load(kept + i) + toward * load(relation + i);
-        true_terms += size_term(metric, query - load(answer + i));
-        false_terms += size_term(metric, query - load(impostor + i));
+        Lanes query = load(example->kept + i) + example->toward * load(example->relation + i);
+        true_terms += size_term(metric, query - load(example->answer + i));
+        false_terms += size_term(metric, query - load(example->impostor + i));
     }
-    float near = size_of(metric, true_terms), far = size_of(metric, false_terms), loss = margin + near - far;
+    example->near = size_of(metric, true_terms);
+    example->far = size_of(metric, false_terms);
+}
+
+/* The loss is max(0, margin + near - far). */
+INLINE float margin_step(KgpMetric metric, const Example *example, size_t stride, float margin, float rate)
+{
+    float *kept = example->kept, *relation = example->relation, *answer = example->answer,
+          *impostor = example->impostor;
+    const float toward = example->toward, near = example->near, far = example->far, loss = margin + near - far;
     if (loss <= 0 || impostor == answer)
         return 0;
 
@@ -75,38 +80,49 @@ INLINE float margin_step(KgpMetric metric, KgpSpace *space, Example example, flo
     return loss;
 }
 
-INLINE Example draw_example(const KgpSpace *space, KgpTriple triple, KgpRandom *random)
+INLINE Example draw_example(const KgpMarginScene *scene, KgpTriple triple, KgpRandom *random)
 {
-    uint64_t bits = kgp_random_bits(random);
-    Example example = {triple, (uint32_t)(((bits >> 32) * space->entities.rows) >> 32), bits & 1};
-    kgp_prefetch_row(&space->entities, triple.head);
-    kgp_prefetch_row(&space->entities, triple.tail);
-    kgp_prefetch_row(&space->entities, example.impostor);
+    const KgpRowView *entities = &scene->entities;
+    const uint64_t bits = kgp_random_bits(random), keeps_head = bits & 1;
+    const uint32_t ends[] = {triple.tail, triple.head}, answer = ends[!keeps_head];
+    const uint32_t impostor = scene->match ? kgp_draw_impostor(scene->match, answer, (uint32_t)(bits >> 32))
+                                           : (uint32_t)(((bits >> 32) * entities->shared.rows) >> 32);
+    Example example = {kgp_view_row(entities, ends[keeps_head]), kgp_view_row(&scene->relations, triple.relation),
+                       kgp_view_row(entities, answer),
+                       kgp_view_row(entities, impostor < entities->shared.rows ? impostor : answer),
+                       (float)(2 * (int)keeps_head - 1)};
+    for (size_t i = 0; i < entities->shared.stride; i += KGP_ROW_FLOATS) {
+        __builtin_prefetch(example.kept + i, 1);
+        __builtin_prefetch(example.answer + i, 1);
+        __builtin_prefetch(example.impostor + i, 1);
+    }
     return example;
 }
 
-INLINE double margin_pass(KgpMetric metric, KgpSpace *space, const KgpGraphSettings *settings, const KgpTriple *triples,
-                          size_t count, KgpBlock *block)
+INLINE double margin_pass(KgpMetric metric, KgpMarginScene scene, const KgpTriple *triples, size_t count,
+                          KgpBlock *block)
 {
-    const float rate = settings->learning_rate * block->remaining;
+    const float rate = scene.settings->learning_rate * block->remaining, margin = scene.settings->margin;
     KgpRandom random = block->random;
-    Example coming[AHEAD];
-    double loss = 0;
-    for (size_t i = 0; i < count + AHEAD; i++) {
-        if (i >= AHEAD)
-            loss += margin_step(metric, space, coming[i % AHEAD], settings->margin, rate);
+    const size_t stride = scene.entities.shared.stride;
+    Example coming[RING];
+    float loss = 0;
+    for (size_t i = 0; i < count + AHEAD + LAG; i++) {
+        if (i - AHEAD - LAG < count)
+            loss += margin_step(metric, &coming[(i - AHEAD - LAG) % RING], stride, margin, rate);
+        if (i - AHEAD < count)
+            measure(metric, &coming[(i - AHEAD) % RING], stride);
         if (i < count)
-            coming[i % AHEAD] = draw_example(space, triples[i], &random);
+            coming[i % RING] = draw_example(&scene, triples[i], &random);
     }
     block->random = random;
     return loss;
 }
 
-static double train_margin(KgpSpace *space, const KgpGraphSettings *settings, const KgpTriple *triples, size_t count,
-                           KgpBlock *block)
+static double train_margin(const KgpMarginScene *scene, const KgpTriple *triples, size_t count, KgpBlock *block)
 {
-    return space->metric == KGP_L1 ? margin_pass(KGP_L1, space, settings, triples, count, block)
-                                   : margin_pass(KGP_L2, space, settings, triples, count, block);
+    return scene->settings->metric == KGP_L1 ? margin_pass(KGP_L1, *scene, triples, count, block)
+                                             : margin_pass(KGP_L2, *scene, triples, count, block);
 }
 
 static float softmax(KgpMetric metric, float sharpness, float answer, float *distances, uint32_t count)

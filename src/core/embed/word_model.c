@@ -7,13 +7,12 @@
 #define COMMON_SHARE 1e-3  /* word2vec's threshold for thinning common words */
 #define SMALL_CORPUS 20000 /* below this many words, a word that occurs once is worth keeping */
 
-/* Negatives are drawn in proportion to count^0.75. */
 static void build_sampler(KgpPool *pool, KgpWordModel *model)
 {
     const uint32_t count = (uint32_t)model->counts.count;
     double *mass = KGP_NEW(pool, double, count), total = 0;
     for (uint32_t word = 0; word < count; word++)
-        total += mass[word] = pow(model->counts.items[word], 0.75);
+        total += mass[word] = kgp_negative_mass(model->counts.items[word]);
     /* Slots with less than their share stack up from the front, and those with more from the back. */
     uint32_t *stacks = KGP_NEW(pool, uint32_t, count), light = 0, heavy = count;
     model->sampler = KGP_NEW(pool, KgpAlias, count);

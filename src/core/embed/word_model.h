@@ -2,6 +2,8 @@
 #ifndef KGP_WORD_MODEL_H
 #define KGP_WORD_MODEL_H
 
+#include <math.h>
+
 #include "core/embed/settings.h"
 #include "core/numeric/matrix.h"
 #include "core/text/lexicon.h"
@@ -27,6 +29,12 @@ typedef struct KgpWordModel {
 static inline uint32_t kgp_word_of(const KgpWordModel *model, uint32_t term)
 {
     return term < model->known_terms ? model->word_of[term] : KGP_NONE;
+}
+
+/* A word is drawn as a negative in proportion to this. */
+static inline double kgp_negative_mass(uint32_t count)
+{
+    return pow(count, 0.75);
 }
 
 /* Adds a row with the text's known words. */

@@ -1,4 +1,5 @@
 /* What each method trains, and in which order. */
+#include "core/base/parallel.h"
 #include "core/embed/graph_training.h"
 #include "core/model/model.h"
 #include "core/predict/completion_fit.h"
@@ -21,7 +22,7 @@ static void train_vectors(KgpModel *model, KgpStage stage)
     const KgpSettings *settings = &model->settings;
     /* Embedding the documents at the end costs about half an epoch of text for each pass. */
     double share = settings->epochs / (settings->epochs + kgp_text_share(&model->inputs) * settings->text.passes / 2);
-    KgpCourse course = {settings,        &model->inputs, kgp_substage(stage, 0, share),
+    KgpCourse course = {settings,        &model->inputs, &model->graph,    kgp_substage(stage, 0, share),
                         &model->history, model->earlier, model->validation};
     model->method->train(model->pool, &course, &model->space, &model->word_model);
     if (!model->method->embed)
@@ -74,8 +75,9 @@ void kgp_model_prepare(KgpModel *model, KgpStemmer stemmer)
         kgp_inputs_read_names(&model->inputs, stemmer);
 }
 
-void kgp_model_train(KgpModel *model)
+static void train(void *argument)
 {
+    KgpModel *model = argument;
     const KgpSettings *settings = &model->settings;
     kgp_model_index_graph(model);
     model->held_out = (KgpHeldOut){0, {NAN, NAN}, {NAN, NAN}};
@@ -85,11 +87,16 @@ void kgp_model_train(KgpModel *model)
         train_with_completer(model);
     } else if (model->method->embed) {
         model->classifiers = kgp_fit_classifiers(model->pool, model->method,
-                                                 &(KgpCourse){settings, &model->inputs, {0, 0.45}}, &model->graph);
+                                                 &(KgpCourse){settings, &model->inputs, &model->graph, {0, 0.45}});
         train_vectors(model, (KgpStage){0.45, 1});
     } else {
         train_vectors(model, (KgpStage){0, 1});
     }
     model->lessons.classifiers = model->classifiers;
     kgp_check_trained(&model->document_vectors);
+}
+
+void kgp_model_train(KgpModel *model)
+{
+    kgp_keep_threads(train, model);
 }

@@ -60,8 +60,7 @@ static void survey_passage(void *argument, size_t task, int worker)
     surveying->surveys[task] = kgp_survey_vector(surveying->pool, &surveying->library, has_vector ? vector : NULL);
 }
 
-KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const KgpCourse *course,
-                                   const KgpGraph *graph)
+KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const KgpCourse *course)
 {
     KgpPool *work = kgp_pool_create(pool);
     const KgpInputs *inputs = course->inputs;
@@ -76,8 +75,8 @@ KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const
         KgpFold *fold =
             kgp_take_passages(work, work, inputs, (KgpIds){described.items, count}, leaving, &random, passages);
         settings.epochs = KGP_MIN((settings.epochs + 1) / 2, KGP_MOST_FOLD_EPOCHS);
-        method->train(work, &(KgpCourse){&settings, &fold->inputs, kgp_substage(course->stage, 0, 0.6)}, &fold->space,
-                      &fold->word_model);
+        method->train(work, &(KgpCourse){&settings, &fold->inputs, &fold->graph, kgp_substage(course->stage, 0, 0.6)},
+                      &fold->space, &fold->word_model);
         KgpMatrix vectors = kgp_embed_corpus(work, method, &fold->word_model, &fold->inputs.corpus, settings.threads,
                                              kgp_substage(course->stage, 0.6, 0.8));
         Surveying surveying = {work,     method,
@@ -88,7 +87,7 @@ KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const
         /* The fold's axes are not the final model's, so only the distances carry over. */
         classifiers.detector.stumps =
             kgp_fit_stumps(pool, surveying.surveys, is_novel, count, KGP_DISTANCE_FEATURES, 1, NULL);
-        classifiers.relations = kgp_fit_fold_relations(work, method, fold, inputs, graph, settings.threads,
+        classifiers.relations = kgp_fit_fold_relations(work, method, fold, inputs, course->graph, settings.threads,
                                                        kgp_substage(course->stage, 0.8, 1));
     }
     kgp_pool_destroy(work);

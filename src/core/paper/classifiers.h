@@ -17,8 +17,7 @@ KgpRelationClassifier kgp_fit_fold_relations(KgpPool *pool, const KgpMethod *met
                                              const KgpInputs *whole, const KgpGraph *graph, int threads,
                                              KgpStage stage);
 /* Trains a fold of its own, since both classifiers must learn from texts that the vectors have not seen. */
-KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const KgpCourse *course,
-                                   const KgpGraph *graph);
+KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const KgpCourse *course);
 
 /* Loading leaves them as they are if nothing is stored under the name. */
 void kgp_archive_classifiers(const KgpArchive *archive, const char *name, KgpClassifiers *classifiers);

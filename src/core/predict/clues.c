@@ -309,7 +309,10 @@ bool kgp_gather_clues(KgpClues *clues, KgpDescription description)
     clues->vectors[0] = kgp_duplicate(pool, centre->values, centre->stride, sizeof(float));
     kgp_par2vec_embed(pool, knowledge->word_model, description.text, clues->vectors[0]);
 
-    kgp_weigh_neighbours(pool, &knowledge->texts, &clues->neighbours);
+    if (clues->weighed)
+        memcpy(clues->neighbours.nearest, clues->weighed, clues->neighbours.count * sizeof *clues->weighed);
+    else
+        kgp_weigh_neighbours(pool, &knowledge->texts, &clues->neighbours);
     poll_neighbours(clues);
     choose_voted(clues);
     choose_profiled(clues);

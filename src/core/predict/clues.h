@@ -64,6 +64,7 @@ typedef struct KgpClues {
     KgpDescription description;
     size_t report_tokens; /* how many of a subject's come from a new text; its own texts follow */
     KgpNeighbours neighbours;
+    const KgpNeighbour *weighed; /* optional: the nearest of an earlier gathering for the same description */
     KgpMentions mentions, citations;
     KgpNumbering text_terms, label_terms;
     const float *profile; /* by the profiler's label */

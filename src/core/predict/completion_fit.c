@@ -96,6 +96,14 @@ KgpRanker kgp_fit_completer(KgpPool *pool, KgpTrials *trials, const KgpRankers *
     return fitting.completer;
 }
 
+static void learn_fold(const void *context, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
+{
+    const KgpTrainVectors *train = context;
+    (*train)(fold->inputs.pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, stage}, &fold->space,
+             &fold->word_model);
+    kgp_knowledge_of_graph(fold->inputs.pool, &fold->knowledge);
+}
+
 KgpRanker kgp_fit_graph_completer(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph,
                                   const KgpSettings *settings, KgpTrainVectors train, KgpStage stage)
 {
@@ -107,13 +115,12 @@ KgpRanker kgp_fit_graph_completer(KgpPool *pool, const KgpInputs *inputs, const 
     const size_t most = (size_t)fmin(fmax(WANTED_TRIPLES / hidden_of_each, LEAST_TRIALS), MAX_TRIALS);
     const size_t folds = KGP_MIN(kgp_blocks(LEAST_TRIALS, graph->entities), MAX_FOLDS);
     kgp_blas_load();
+    KgpFold *made[MAX_FOLDS];
     for (size_t i = 0; i < folds; i++) {
-        KgpFold *fold = kgp_fold(trials.pool, inputs, NULL, 0, NULL, NULL);
-        kgp_add_completion_trials(&trials, fold, most, &random);
-        KgpStage now = kgp_substage(stage, 0.7 * (double)i / (double)folds, 0.7 * (double)(i + 1) / (double)folds);
-        train(trials.pool, &(KgpCourse){&brief, &fold->inputs, now}, &fold->space, &fold->word_model);
-        kgp_knowledge_of_graph(trials.pool, &fold->knowledge);
+        made[i] = kgp_fold(trials.pool, inputs, NULL, 0, NULL, NULL);
+        kgp_add_completion_trials(&trials, made[i], most, &random);
     }
+    kgp_learn_folds(made, folds, learn_fold, &train, &brief, kgp_substage(stage, 0, 0.7));
     KgpRanker completer = kgp_fit_completer(pool, &trials, NULL, kgp_substage(stage, 0.7, 1));
     kgp_pool_destroy(trials.pool);
     return completer;

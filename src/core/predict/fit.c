@@ -57,6 +57,14 @@ static void add_trial(Fitting *fitting, const KgpFold *fold, uint32_t entity, Kg
     KGP_PUSH(fitting->trials.pool, fitting->trials.list, trial);
 }
 
+static void learn_fold(const void *unused, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
+{
+    KgpPool *pool = fold->inputs.pool;
+    kgp_kade_train(pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, kgp_substage(stage, 0, 0.6)}, &fold->space,
+                   &fold->word_model);
+    kgp_knowledge_build(pool, &fold->knowledge, settings, kgp_substage(stage, 0.6, 1));
+}
+
 static void make_folds(Fitting *fitting, KgpStage stage)
 {
     KgpPool *pool = fitting->trials.pool;
@@ -66,28 +74,26 @@ static void make_folds(Fitting *fitting, KgpStage stage)
     KgpIds described = kgp_described_entities(pool, fitting->inputs, graph, &random);
     const size_t count = KGP_MIN(described.count, MAX_TRIALS);
     const size_t folds = KGP_MIN(count, kgp_blocks(count * FOLD_SHARE, KGP_MAX(described.count, 1)));
-    /* The scale of an inner product grows with the epochs, and the trees must meet the one that the model will have. */
-    settings.epochs = KGP_MIN(settings.epochs, KGP_MOST_FOLD_EPOCHS);
+    KgpFold *made[FOLD_SHARE];
     for (size_t i = 0; i < folds; i++) {
         size_t first = i * count / folds, end = (i + 1) * count / folds;
-        KgpStage now = kgp_substage(stage, (double)i / (double)folds, (double)(i + 1) / (double)folds);
-        KgpFold *fold = kgp_fold(pool, fitting->inputs, described.items + first, end - first, NULL, NULL);
-        kgp_add_completion_trials(&fitting->completions, fold,
+        made[i] = kgp_fold(pool, fitting->inputs, described.items + first, end - first, NULL, NULL);
+        kgp_add_completion_trials(&fitting->completions, made[i],
                                   KGP_MIN(MAX_COMPLETION_TRIALS / folds, kgp_blocks(graph->entities, FOLD_SHARE / 2)),
                                   &thinning);
-        kgp_kade_train(pool, &(KgpCourse){&settings, &fold->inputs, kgp_substage(now, 0, 0.5)}, &fold->space,
-                       &fold->word_model);
-        kgp_knowledge_build(pool, &fold->knowledge, &settings, kgp_substage(now, 0.5, 1));
         for (size_t j = first; j < end; j++)
-            add_trial(fitting, fold, described.items[j], &random);
+            add_trial(fitting, made[i], described.items[j], &random);
     }
+    /* The scale of an inner product grows with the epochs, and the trees must meet the one that the model will have. */
+    settings.epochs = KGP_MIN(settings.epochs, KGP_MOST_FOLD_EPOCHS);
+    kgp_learn_folds(made, folds, learn_fold, NULL, &settings, stage);
 }
 
 static void teach(const void *context, KgpTrial *trial, KgpPool *scratch)
 {
     const Fitting *fitting = context;
-    KgpClues clues = kgp_start_clues(scratch, &trial->fold->knowledge, KGP_NONE);
-    if (kgp_gather_clues(&clues, trial->description))
+    KgpClues clues;
+    if (kgp_gather_for_trial(&fitting->trials, trial, scratch, &clues))
         kgp_teach(&fitting->trials, trial, &clues, kgp_reach_pass(&clues, &fitting->rankers, fitting->pass),
                   (uint64_t)fitting->pass);
 }
@@ -95,8 +101,8 @@ static void teach(const void *context, KgpTrial *trial, KgpPool *scratch)
 static void measure(const void *context, KgpTrial *trial, KgpPool *scratch)
 {
     const Fitting *fitting = context;
-    KgpClues clues = kgp_start_clues(scratch, &trial->fold->knowledge, KGP_NONE);
-    if (!kgp_gather_clues(&clues, trial->description))
+    KgpClues clues;
+    if (!kgp_gather_for_trial(&fitting->trials, trial, scratch, &clues))
         return;
     KgpTopK top = kgp_predict(&clues, &fitting->rankers, (KgpRequest){KGP_CALIBRATED_K, KGP_ALL_ROLES});
     kgp_measure(&fitting->trials, trial, &top);

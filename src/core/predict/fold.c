@@ -1,5 +1,7 @@
 #include "core/predict/fold.h"
 
+#include "core/base/parallel.h"
+
 static void copy_texts(const KgpFold *fold, KgpSparse *texts, KgpIds *owners, KgpDocumentEdit edit, void *context)
 {
     KgpPool *pool = fold->inputs.pool;
@@ -45,6 +47,34 @@ KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entitie
                             kgp_dictionary_count(&whole->relations));
     fold->knowledge = (KgpKnowledge){inputs, &fold->graph, &fold->space, &fold->word_model};
     return fold;
+}
+
+typedef struct Learning {
+    KgpFold **folds;
+    KgpLearnFold learn;
+    const void *context;
+    KgpSettings settings;
+    KgpStage stage;
+} Learning;
+
+static void learn_alone(void *argument, size_t task, int worker)
+{
+    const Learning *learning = argument;
+    learning->learn(learning->context, learning->folds[task], &learning->settings, learning->stage);
+}
+
+void kgp_learn_folds(KgpFold **folds, size_t count, KgpLearnFold learn, const void *context,
+                     const KgpSettings *settings, KgpStage stage)
+{
+    for (size_t first = 0, wave; first < count; first += wave) {
+        /* Threads that share a fold reach about half the speed that they would have apart. */
+        wave = 2 * (count - first) > (size_t)settings->threads ? KGP_MIN(count - first, (size_t)settings->threads) : 1;
+        Learning learning = {
+            folds + first, learn, context, *settings,
+            kgp_substage(stage, (double)first / (double)count, (double)(first + wave) / (double)count)};
+        learning.settings.threads = wave > 1 ? 1 : settings->threads;
+        kgp_parallel(settings->threads, wave, learn_alone, &learning);
+    }
 }
 
 KgpIds kgp_described_entities(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *needs_triple, KgpRandom *random)

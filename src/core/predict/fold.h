@@ -21,6 +21,13 @@ typedef KgpSparseRow (*KgpDocumentEdit)(void *context, uint32_t document, KgpSpa
 KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entities, size_t count, KgpDocumentEdit edit,
                   void *context);
 
+typedef void (*KgpLearnFold)(const void *context, KgpFold *fold, const KgpSettings *settings, KgpStage stage);
+
+/* As far as there are folds to go round, each thread takes its own, which spares the threads all sharing and waiting.
+ */
+void kgp_learn_folds(KgpFold **folds, size_t count, KgpLearnFold learn, const void *context,
+                     const KgpSettings *settings, KgpStage stage);
+
 #define KGP_MOST_FOLD_EPOCHS 100 /* by then the scale of the vectors has settled */
 
 /* The entities that have a text with words in it and, if asked, a triple. In random order. */

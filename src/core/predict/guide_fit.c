@@ -84,14 +84,14 @@ typedef struct Fitting {
 static void run_trial(void *argument, size_t task, int worker)
 {
     const Fitting *fitting = argument;
-    const KgpTrial *trial = &fitting->trials->list.items[task];
+    KgpTrial *trial = &fitting->trials->list.items[task];
     if (trial->use == KGP_TEACHES)
         return;
     kgp_stage_progress(fitting->stage, "trials", (double)task, (double)fitting->trials->list.count);
     fitting->examples[task] = (Examples){{fitting->pool, KGP_ROLE_FEATURES}, {fitting->pool, KGP_FACT_FEATURES}};
     KgpPool *scratch = kgp_pool_create(fitting->pool);
-    KgpClues clues = kgp_start_clues(scratch, &trial->fold->knowledge, KGP_NONE);
-    if (kgp_gather_clues(&clues, trial->description))
+    KgpClues clues;
+    if (kgp_gather_for_trial(fitting->trials, trial, scratch, &clues))
         rehearse(scratch, kgp_guide(&clues, fitting->rankers, NULL), fitting->trials->graph, trial->entity,
                  kgp_mix(trial->entity) % 6 == 0, &fitting->examples[task]);
     kgp_pool_destroy(scratch);

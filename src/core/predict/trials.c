@@ -5,6 +5,18 @@
 #define TRIALS_AT_ONCE 256
 #define LEAST_KEPT 0.05F /* the chance that an unlikely false fact becomes an example */
 
+bool kgp_gather_for_trial(const KgpTrials *trials, KgpTrial *trial, KgpPool *scratch, KgpClues *clues)
+{
+    *clues = kgp_start_clues(scratch, &trial->fold->knowledge, KGP_NONE);
+    clues->weighed = trial->neighbours;
+    if (!kgp_gather_clues(clues, trial->description))
+        return false;
+    if (!trial->neighbours)
+        trial->neighbours =
+            kgp_duplicate(trials->pool, clues->neighbours.nearest, clues->neighbours.count, sizeof(KgpNeighbour));
+    return true;
+}
+
 /* Most candidates are plainly false. A sample of those, weighted up, teaches as much as all of them. */
 void kgp_teach(const KgpTrials *trials, KgpTrial *trial, const KgpClues *clues, KgpScores scores, uint64_t stream)
 {

@@ -24,7 +24,8 @@ typedef struct KgpTrial {
     KgpUse use;
     float weight; /* in teaching */
     KgpDescription description;
-    KgpExamples examples; /* its own, until they are joined in order */
+    const KgpNeighbour *neighbours; /* kept from one pass to the next, since weighing them takes longest */
+    KgpExamples examples;           /* its own, until they are joined in order */
     /* Of a trial that measures: its best facts, with their logits before calibration. */
     KgpScored answers[KGP_HELD_OUT_K];
     size_t answer_count;
@@ -45,6 +46,8 @@ static inline bool kgp_is_true(const KgpTrials *trials, const KgpTrial *trial, u
 /* Runs one trial, on any thread, and ends in kgp_teach or kgp_measure unless there is nothing to go on. */
 typedef void (*KgpAttempt)(const void *context, KgpTrial *trial, KgpPool *scratch);
 
+bool kgp_gather_for_trial(const KgpTrials *trials, KgpTrial *trial, KgpPool *scratch,
+                          KgpClues *clues); /* as a new entity */
 void kgp_teach(const KgpTrials *trials, KgpTrial *trial, const KgpClues *clues, KgpScores scores, uint64_t stream);
 void kgp_measure(const KgpTrials *trials, KgpTrial *trial, const KgpTopK *uncalibrated);
 
