@@ -28,6 +28,7 @@ typedef struct Block {
     KgpPool *pool;
     void *base;
     size_t size; /* from base */
+    bool is_mapped;
 } Block;
 
 struct KgpPool {
@@ -108,7 +109,7 @@ static void delist(Block *block)
 static void release(Block *block)
 {
     delist(block);
-    if (block->size >= MAPPED_SIZE)
+    if (block->is_mapped)
         munmap(block->base, block->size);
     else
         free(block->base);
@@ -148,10 +149,8 @@ void kgp_pool_expect(const KgpPool *pool, double bytes)
                  limit / MEGABYTE);
 }
 
-static void *obtain(size_t size)
+static void *map(size_t size)
 {
-    if (size < MAPPED_SIZE)
-        return calloc(1, size);
     void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED)
         return NULL;
@@ -166,25 +165,37 @@ static size_t with_header(size_t bytes)
     return bytes + sizeof(Block) + ALIGNMENT;
 }
 
-static void *adopt(KgpPool *pool, char *base, size_t bytes)
+static void *adopt(KgpPool *pool, char *base, size_t bytes, bool is_mapped)
 {
     char *memory = base + sizeof(Block);
     memory += -(uintptr_t)memory % ALIGNMENT;
     ASAN_POISON_MEMORY_REGION(memory + bytes, base + with_header(bytes) - (memory + bytes));
     Block *block = (Block *)memory - 1;
-    *block = (Block){.base = base, .size = with_header(bytes)};
+    *block = (Block){.base = base, .size = with_header(bytes), is_mapped};
     enlist(pool, block);
     return memory;
 }
 
-void *kgp_allocate(KgpPool *pool, size_t count, size_t size)
+static void *allocate(KgpPool *pool, size_t count, size_t size, bool may_map)
 {
     /* In floating point, so that a product which would wrap is refused too. */
     kgp_pool_expect(pool, (double)count * (double)size);
-    char *base = obtain(with_header(count * size));
+    const size_t whole = with_header(count * size);
+    const bool is_mapped = may_map && whole >= MAPPED_SIZE;
+    char *base = is_mapped ? map(whole) : calloc(1, whole);
     if (!base)
-        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", with_header(count * size));
-    return adopt(pool, base, count * size);
+        kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", whole);
+    return adopt(pool, base, count * size, is_mapped);
+}
+
+void *kgp_allocate(KgpPool *pool, size_t count, size_t size)
+{
+    return allocate(pool, count, size, true);
+}
+
+void *kgp_allocate_briefly(KgpPool *pool, size_t count, size_t size)
+{
+    return allocate(pool, count, size, false);
 }
 
 static void copy(char *to, const char *from, size_t size)
@@ -214,12 +225,12 @@ void *kgp_enlarge(KgpPool *pool, void *block, size_t used, size_t count, size_t 
 #ifdef MREMAP_MAYMOVE
     /* The system moves a mapped block by its page tables, so it is never held twice. */
     Block *old = block ? (Block *)block - 1 : NULL;
-    if (old && old->size >= MAPPED_SIZE && (double)count * (double)size > (double)old->size) {
+    if (old && old->is_mapped && (double)count * (double)size > (double)old->size) {
         kgp_pool_expect(pool, (double)count * (double)size - (double)old->size);
         delist(old);
         char *base = mremap(old->base, old->size, with_header(count * size), MREMAP_MAYMOVE);
         if (base != MAP_FAILED)
-            return adopt(pool, base, count * size);
+            return adopt(pool, base, count * size, true);
         enlist(pool, old);
         kgp_fail(KGP_NO_MEMORY, "The system refused %zu bytes.", with_header(count * size));
     }

@@ -18,6 +18,8 @@ size_t kgp_pool_bytes(const KgpPool *pool);
 void kgp_pool_expect(const KgpPool *pool, double bytes);
 
 void *kgp_allocate(KgpPool *pool, size_t count, size_t size);
+/* For a large block that is freed and wanted again many times a second. It spares the system mapping it each time. */
+void *kgp_allocate_briefly(KgpPool *pool, size_t count, size_t size);
 void *kgp_duplicate(KgpPool *pool, const void *from, size_t count, size_t size);
 /* Replaces a block, or NULL, by one of more items that starts with the used ones. */
 void *kgp_enlarge(KgpPool *pool, void *block, size_t used, size_t count, size_t size);

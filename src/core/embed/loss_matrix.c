@@ -108,3 +108,12 @@ float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first)
                                         products_of(matrix->space, matrix->roles.ids[row], first),
                                         tile_width(matrix->space, first));
 }
+
+float kgp_tabled_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t other)
+{
+    const KgpRowTerms terms = matrix->terms[row];
+    const float sum = terms.own * matrix->own[other] +
+                      terms.product * products_of(matrix->space, matrix->roles.ids[row], other)[other % KGP_TILE] +
+                      terms.constant;
+    return terms.takes_root ? sqrtf(KGP_MAX(sum, 0)) : sum;
+}

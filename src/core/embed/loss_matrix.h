@@ -35,5 +35,6 @@ KgpLossMatrix kgp_loss_matrix(KgpPool *pool, const KgpSpace *space, const float 
 uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t first, KgpMatrix losses);
 /* With the table: the least loss of one row of a tile, for a fraction of the cost of filling it. */
 float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first);
+float kgp_tabled_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t other); /* and one cell */
 
 #endif

@@ -3,29 +3,46 @@
 
 #define MAX_TARGETS (KGP_MAX_WORD_NEGATIVES + 1)
 
-/* The output rows of a word and of its negatives. They are drawn one word early, so the fetch overlaps the work. */
+/*
+ * In a large vocabulary every step misses the cache twice: for the sampler's slot, and then for the row that it names.
+ * So negatives are drawn some words early, and resolved into rows a little later.
+ */
+#define STAGE 2 /* words from one of those to the next */
+#define RING 8
+
+/* The output rows of a word and of its negatives. */
 typedef struct Targets {
+    uint64_t bits[MAX_TARGETS];
     float *rows[MAX_TARGETS];
 } Targets;
 
-INLINE float *fetch(const KgpRowView *view, uint32_t word)
+INLINE float *fetch(const KgpRowView *view, uint32_t word, bool frozen)
 {
     float *row = kgp_view_row(view, word);
     for (size_t i = 0; i < view->shared.stride; i += KGP_ROW_FLOATS)
-        __builtin_prefetch(row + i, 1);
+        frozen ? __builtin_prefetch(row + i) : __builtin_prefetch(row + i, 1);
     return row;
 }
 
-INLINE void draw_targets(const KgpWordView *view, uint32_t word, uint32_t count, KgpRandom *random, Targets *targets)
+INLINE uint32_t slot_for(const KgpWordView *view, uint64_t bits)
 {
-    const KgpAlias *sampler = view->model->sampler;
-    for (uint32_t j = 0; j < count; j++) {
-        if (j > 0) {
-            uint64_t bits = kgp_random_bits(random);
-            uint32_t slot = (uint32_t)(((bits >> 32) * view->outputs.shared.rows) >> 32);
-            word = (uint32_t)bits < sampler[slot].keep ? slot : sampler[slot].alias;
-        }
-        targets->rows[j] = fetch(&view->outputs, word);
+    return (uint32_t)(((bits >> 32) * view->outputs.shared.rows) >> 32);
+}
+
+INLINE void draw_targets(const KgpWordView *view, uint32_t count, KgpRandom *random, Targets *targets)
+{
+    for (uint32_t j = 1; j < count; j++)
+        __builtin_prefetch(&view->model->sampler[slot_for(view, targets->bits[j] = kgp_random_bits(random))]);
+}
+
+INLINE void fetch_targets(const KgpWordView *view, uint32_t word, uint32_t count, bool frozen, Targets *targets)
+{
+    targets->rows[0] = fetch(&view->outputs, word, frozen);
+    for (uint32_t j = 1; j < count; j++) {
+        const uint32_t slot = slot_for(view, targets->bits[j]);
+        const KgpAlias choice = view->model->sampler[slot];
+        const uint32_t keeps = -(uint32_t)((uint32_t)targets->bits[j] < choice.keep); /* a toss-up, so no branch */
+        targets->rows[j] = fetch(&view->outputs, (slot & keeps) | (choice.alias & ~keeps), frozen);
     }
 }
 
@@ -87,7 +104,7 @@ INLINE float predict_from_context(const KgpWordView *view, const Targets *target
         if (j != at)
             rows[row_count++] = kgp_view_row(&view->inputs, words[j]);
     if (at + model->settings.window + 1 < count)
-        fetch(&view->inputs, words[at + model->settings.window + 1]);
+        fetch(&view->inputs, words[at + model->settings.window + 1], frozen);
 
     for (size_t i = 0; i < stride; i += LANES) {
         Lanes sum = {0};
@@ -107,13 +124,17 @@ INLINE double pass(const KgpWordView *view, uint32_t target_count, float *docume
                    float rate, bool frozen, KgpRandom *random)
 {
     const KgpWordModel *model = view->model;
-    Targets targets[2];
+    Targets targets[RING];
     double loss = 0, likelihood = 1; /* a running product saves a logarithm for each word */
-    draw_targets(view, words[0], target_count, random, &targets[0]);
-    for (size_t at = 0; at < count; at++) {
-        if (at + 1 < count)
-            draw_targets(view, words[at + 1], target_count, random, &targets[(at + 1) % 2]);
-        const Targets *now = &targets[at % 2];
+    for (size_t next = 0; next < count + 2 * STAGE; next++) {
+        if (next < count)
+            draw_targets(view, target_count, random, &targets[next % RING]);
+        if (next - STAGE < count)
+            fetch_targets(view, words[next - STAGE], target_count, frozen, &targets[(next - STAGE) % RING]);
+        if (next < 2 * STAGE)
+            continue;
+        const size_t at = next - 2 * STAGE;
+        const Targets *now = &targets[at % RING];
         likelihood *= 1e-30 + (model->settings.model == KGP_DBOW
                                    ? predict(now, target_count, document, document, model->outputs.stride, rate, frozen)
                                    : predict_from_context(view, now, target_count, document, words, count, at, rate,

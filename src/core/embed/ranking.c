@@ -8,17 +8,29 @@
 #define ROLES_AT_ONCE 256
 #define ROLES_PER_BAR 12       /* the bar rises as better cells are found, and a stale one lets many through */
 #define MOST_SIFTED_SHARE 1e-2 /* of the cells; a longer list would have most of them scored twice */
+#define AHEAD 8                /* facts whose rows are fetched before they are needed */
 #define STATISTICS_FLOATS ((size_t)1 << 18) /* whole rows that one task holds, to stay in the cache */
 
+/* Only facts that some entity has have a weight. They are scored one by one, and the search of the rest skips them. */
 typedef struct Search {
     const KgpRanking *ranking;
+    bool is_weighted;
     KgpLossMatrix matrix;
     KgpSieve sieve;   /* if it is used */
     uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
-    uint32_t *row_of; /* by role */
     KgpMatrix *tiles; /* by worker */
-    KgpTopK *tops;    /* by worker */
+    KgpTopK *tops;    /* by worker: pairs of a row and an entity */
 } Search;
+
+static float plain_loss(const Search *search, uint32_t row, uint32_t other)
+{
+    return kgp_space_loss(search->matrix.space, kgp_row(&search->matrix.queries, row), other);
+}
+
+static uint32_t weighted_fact(const Search *search, uint32_t row, uint32_t other)
+{
+    return search->is_weighted ? kgp_find_fact(search->ranking->graph, search->matrix.roles.ids[row], other) : KGP_NONE;
+}
 
 /* A weight makes a triple more plausible, so it multiplies a loss that is below zero. */
 static float weighted(const KgpRanking *ranking, float loss, uint32_t fact)
@@ -27,18 +39,26 @@ static float weighted(const KgpRanking *ranking, float loss, uint32_t fact)
     return loss > 0 ? loss / weight : loss * weight;
 }
 
-/* Only facts that some entity has have a weight, and those about a range of entities are a range themselves. */
-static void weigh_tile(const Search *search, KgpMatrix tile, uint32_t first_row, uint32_t first, uint32_t count)
+static void search_facts(void *argument, size_t row, int worker)
 {
+    const Search *search = argument;
     const KgpGraph *graph = search->ranking->graph;
-    for (size_t fact = kgp_sparse_start(&graph->about, first); fact < graph->about.ends.items[first + count - 1];
-         fact++) {
-        uint32_t row = search->row_of[kgp_fact_role(graph, (uint32_t)fact)] - first_row;
-        if (row >= tile.rows)
-            continue;
-        float *cell = kgp_row(&tile, row) + (graph->fact_other[fact] - first);
-        *cell = weighted(search->ranking, *cell, (uint32_t)fact);
+    const KgpSparseRow facts = kgp_sparse_row(&graph->by_role, search->matrix.roles.ids[row]);
+    const bool is_tabled = search->matrix.terms;
+    for (size_t i = 0; i < facts.count; kgp_poll_at(i++)) {
+        const uint32_t fact = facts.ids[i], other = graph->fact_other[fact];
+        if (!is_tabled && i + AHEAD < facts.count)
+            kgp_prefetch_row(&search->matrix.space->entities, graph->fact_other[facts.ids[i + AHEAD]]);
+        const float loss = is_tabled ? kgp_tabled_loss(&search->matrix, (uint32_t)row, other)
+                                     : plain_loss(search, (uint32_t)row, other);
+        kgp_topk_offer(&search->tops[worker], kgp_pair((uint32_t)row, other), -weighted(search->ranking, loss, fact));
     }
+}
+
+static void offer_cell(const Search *search, uint32_t row, uint32_t other, float loss, KgpTopK *top)
+{
+    if (-loss >= top->floor && weighted_fact(search, row, other) == KGP_NONE)
+        kgp_topk_insert(top, (KgpScored){kgp_pair(row, other), -loss});
 }
 
 static bool any_at_most(const float *values, size_t count, float limit)
@@ -52,13 +72,11 @@ static bool any_at_most(const float *values, size_t count, float limit)
 static void search_rows(const Search *search, KgpMatrix tile, uint32_t first_row, uint32_t first, KgpTopK *top)
 {
     const uint32_t count = kgp_loss_tile(&search->matrix, first_row, first, tile);
-    if (search->ranking->weighting.kind != KGP_UNWEIGHTED)
-        weigh_tile(search, tile, first_row, first, count);
     for (uint32_t row = 0; row < tile.rows; row++) {
         const float *losses = kgp_row(&tile, row);
         if (any_at_most(losses, count, -top->floor))
             for (uint32_t i = 0; i < count; i++)
-                kgp_topk_offer(top, kgp_pair(search->matrix.roles.ids[first_row + row], first + i), -losses[i]);
+                offer_cell(search, first_row + row, first + i, losses[i], top);
     }
 }
 
@@ -72,16 +90,6 @@ static void search_tile(void *argument, size_t task, int worker)
         if (search->step > 1 || kgp_least_loss(matrix, row, first) <= -top->floor)
             search_rows(search, kgp_rows(&search->tiles[worker], 0, KGP_MIN(search->step, rows - row)), row, first,
                         top);
-}
-
-static void offer_bits(const Search *search, uint32_t row, uint32_t first, uint64_t bits, KgpTopK *top)
-{
-    const KgpLossMatrix *matrix = &search->matrix;
-    while (bits) {
-        const uint32_t other = first + kgp_take_bit(&bits);
-        kgp_topk_offer(top, kgp_pair(matrix->roles.ids[row], other),
-                       -kgp_space_loss(matrix->space, kgp_row(&matrix->queries, row), other));
-    }
 }
 
 static void sift_tile(void *argument, size_t task, int worker)
@@ -99,58 +107,60 @@ static void sift_tile(void *argument, size_t task, int worker)
         kgp_sift(&search->sieve, row, count, bars, first, sifted);
         for (uint32_t i = 0; i < count; i++)
             for (uint32_t panel = 0; panel < KGP_PANELS; panel++)
-                offer_bits(search, row + i, first + panel * KGP_PANEL, sifted[i].below[panel] | sifted[i].close[panel],
-                           top);
+                for (uint64_t bits = sifted[i].below[panel] | sifted[i].close[panel]; bits;) {
+                    const uint32_t other = first + panel * KGP_PANEL + kgp_take_bit(&bits);
+                    offer_cell(search, row + i, other, plain_loss(search, row + i, other), top);
+                }
     }
+}
+
+/* The finalists are scored again exactly, so that they agree with a single triple's loss. */
+static KgpTopK choose_finalists(KgpPool *pool, const Search *search, size_t k)
+{
+    KgpTopK result = kgp_topk(pool, k);
+    for (const KgpTopK *top = search->tops; top < search->tops + search->matrix.threads; top++)
+        for (size_t i = 0; i < top->best.count; kgp_poll_at(i++)) {
+            const uint32_t row = kgp_first(top->best.items[i].id), other = kgp_second(top->best.items[i].id);
+            kgp_topk_offer(
+                &result, kgp_pair(search->matrix.roles.ids[row], other),
+                -weighted(search->ranking, plain_loss(search, row, other), weighted_fact(search, row, other)));
+        }
+    kgp_topk_sort(&result);
+    return result;
 }
 
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k)
 {
     const KgpSpace *space = ranking->space;
+    if (k == 0)
+        return kgp_topk(pool, 0);
     KgpIds wanted = {0};
     for (uint32_t role = 0; role < 2 * space->relations.rows; role++)
         if (kgp_role_passes(ranking->filter, role))
             KGP_PUSH(pool, wanted, role);
-    Search search = {ranking, kgp_loss_matrix(pool, space, vector, (KgpSparseRow){wanted.items, .count = wanted.count},
-                                              ranking->threads)};
+    Search search = {
+        ranking, ranking->weighting.kind != KGP_UNWEIGHTED,
+        kgp_loss_matrix(pool, space, vector, (KgpSparseRow){wanted.items, .count = wanted.count}, ranking->threads)};
     const KgpLossMatrix *matrix = &search.matrix;
     double cells = (double)matrix->roles.count * space->entities.rows;
     kgp_pool_expect(pool, 2 * sizeof(KgpScored) * fmin((double)k, cells));
 
-    const bool unweighted = ranking->weighting.kind == KGP_UNWEIGHTED;
-    const bool sifts = unweighted && !matrix->terms && space->coarse && k > 0 && (double)k <= MOST_SIFTED_SHARE * cells;
+    const bool sifts = !matrix->terms && space->coarse && (double)k <= MOST_SIFTED_SHARE * cells;
     if (sifts)
         search.sieve = kgp_sieve(pool, space, matrix->queries);
     else if (!matrix->terms)
         kgp_blas_load();
-    search.step = (matrix->terms || sifts) && unweighted ? 1 : ROLES_AT_ONCE;
-    size_t roles = 2 * (size_t)space->relations.rows;
-    search.row_of = memset(KGP_NEW(pool, uint32_t, roles), 0xFF, roles * sizeof(uint32_t));
-    for (uint32_t row = 0; row < matrix->roles.count; row++)
-        search.row_of[matrix->roles.ids[row]] = row;
+    search.step = matrix->terms ? 1 : ROLES_AT_ONCE;
     search.tiles = KGP_NEW(pool, KgpMatrix, matrix->threads);
     search.tops = KGP_NEW(pool, KgpTopK, matrix->threads);
     for (int worker = 0; worker < matrix->threads; worker++) {
-        search.tiles[worker] = kgp_matrix(pool, KGP_MIN(matrix->queries.rows, search.step), KGP_TILE);
+        search.tiles[worker] = kgp_matrix(pool, sifts ? 0 : KGP_MIN(matrix->queries.rows, search.step), KGP_TILE);
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }
+    kgp_parallel(matrix->threads, search.is_weighted ? wanted.count : 0, search_facts, &search);
     kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), sifts ? sift_tile : search_tile, &search);
-
-    /* The finalists are scored again exactly, so that they agree with a single triple's loss. */
-    KgpTopK result = kgp_topk(pool, k);
-    for (int worker = 0; worker < matrix->threads; worker++)
-        for (size_t i = 0; i < search.tops[worker].best.count; i++) {
-            uint64_t id = search.tops[worker].best.items[i].id;
-            uint32_t role = kgp_first(id), other = kgp_second(id);
-            float loss = kgp_space_loss(space, kgp_row(&matrix->queries, search.row_of[role]), other);
-            if (ranking->weighting.kind != KGP_UNWEIGHTED)
-                loss = weighted(ranking, loss, kgp_find_fact(ranking->graph, role, other));
-            kgp_topk_offer(&result, id, -loss);
-            kgp_poll_at(i);
-        }
-    kgp_topk_sort(&result);
-    return result;
+    return choose_finalists(pool, &search, k);
 }
 
 typedef struct Summary {

@@ -52,7 +52,7 @@ float *kgp_linear_fit(KgpPool *pool, const KgpLinearProblem *problem, KgpLinearS
 {
     const uint32_t count = kgp_sparse_rows(problem->rows);
     const float bias_square = problem->bias * problem->bias;
-    float *weights = KGP_NEW(pool, float, (size_t)problem->columns + 1), intercept = 0;
+    float *weights = kgp_allocate_briefly(pool, (size_t)problem->columns + 1, sizeof(float)), intercept = 0;
     Coordinate *coordinates = KGP_NEW(pool, Coordinate, count);
     uint32_t *order = kgp_identity(pool, count);
     KgpRandom random = kgp_random(settings.seed, 0);

@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.h"
 #include "core/embed/kade.h"
+#include "core/embed/sieve.h"
 #include "core/numeric/blas.h"
 #include "core/predict/completion_fit.h"
 #include "core/predict/features.h"
@@ -62,6 +63,7 @@ static void learn_fold(const void *unused, KgpFold *fold, const KgpSettings *set
     KgpPool *pool = fold->inputs.pool;
     kgp_kade_train(pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, kgp_substage(stage, 0, 0.6)}, &fold->space,
                    &fold->word_model);
+    kgp_coarsen(pool, &fold->space);
     kgp_knowledge_build(pool, &fold->knowledge, settings, kgp_substage(stage, 0.6, 1));
 }
 

@@ -315,7 +315,7 @@ KgpSparseRow kgp_text_vector(KgpPool *pool, const KgpTextIndex *index, KgpDescri
 
 float *kgp_text_similarities(KgpPool *pool, const KgpTextIndex *index, KgpSparseRow vector)
 {
-    float *similarities = KGP_NEW(pool, float, kgp_sparse_rows(&index->vectors));
+    float *similarities = kgp_allocate_briefly(pool, kgp_sparse_rows(&index->vectors), sizeof(float));
     uint64_t *order = KGP_NEW(pool, uint64_t, vector.count);
     for (uint32_t i = 0; i < vector.count; i++)
         order[i] = kgp_pair((uint32_t)kgp_sparse_row(&index->postings, vector.ids[i]).count, i);

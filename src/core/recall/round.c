@@ -200,7 +200,8 @@ void kgp_round_fit(KgpRound *round)
     KgpRandom random = kgp_random(items->recipe.seed, kgp_ledger_judged(round->ledger));
     mark_verdicts(round);
 
-    Examples examples = {.round = round, .place_of = items->pairs ? KGP_NEW(round->pool, uint32_t, columns) : NULL};
+    Examples examples = {
+        .round = round, .place_of = items->pairs ? kgp_allocate_briefly(round->pool, columns, sizeof(uint32_t)) : NULL};
     settle_known(&examples, &random);
     reserve_examples(round, kgp_ledger_judged(round->ledger) + examples.known.count + training->max_random);
     if (training->query_is_relevant)
@@ -226,7 +227,7 @@ KgpTopK kgp_round_rank(KgpRound *round, size_t count)
 {
     const KgpItems *items = round->items;
     const float *extra_weights = round->weights + kgp_features_columns(&items->features);
-    float *scores = KGP_NEW(round->pool, float, items->count);
+    float *scores = kgp_allocate_briefly(round->pool, items->count, sizeof(float));
     items->kind->score(items, round->weights, round->pool, round->threads, scores);
     for (uint32_t item = 0; item < items->count && round->retrieval->hits; item++) {
         float extras[EXTRA_COLUMNS] = {0};

@@ -69,7 +69,8 @@ KgpFeedback kgp_open_feedback(FunctionCallInfo fcinfo, bool writing)
     const KgpKeeper keeper = {KGP_FEEDBACK_TABLE, name.name};
     if (writing)
         kgp_push_latest_snapshot();
-    KgpFeedback session = {name, kgp_open_kept_model(model, keeper, KGP_PREDICTOR), row[ENTITY], row[LABEL]};
+    KgpFeedback session = {name, kgp_open_kept_model(model, keeper, KGP_PREDICTOR | KGP_FEW_ROWS), row[ENTITY],
+                           row[LABEL]};
     KgpOptions options = kgp_options(row[SETTINGS]);
     KgpFeedbackSettings settings = kgp_feedback_settings(&options, &session.open);
 

@@ -13,6 +13,7 @@
 #include "utils/snapmgr.h"
 
 #include "core/embed/loss_matrix.h"
+#include "core/embed/sieve.h"
 #include "core/model/change.h"
 #include "core/model/judging.h"
 #include "pg/base/cache.h"
@@ -261,7 +262,7 @@ static void add_sections(const char *workspace, Loaded *loaded, unsigned section
 
 static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned sections)
 {
-    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH | KGP_COMPLETER | KGP_PRODUCTS);
+    bool needs_text = sections & ~(KGP_VECTORS | KGP_GRAPH | KGP_COMPLETER | KGP_PRODUCTS | KGP_FEW_ROWS);
     if (needs_text && !loaded->language)
         ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
                 errmsg("model \"%s\" cannot read text", kgp_full_name(name)),
@@ -272,7 +273,9 @@ static KgpOpenModel open_sections(KgpName name, Loaded *loaded, unsigned section
     if (sections & KGP_NOVELTY)
         add_sections(name.workspace, loaded, kgp_judging_sections(loaded->model.lessons.classifiers.detector.kind));
     /* A model without a predictor predicts from the loss matrix. */
-    if (sections & (loaded->model.has_predictor ? KGP_PRODUCTS : KGP_PRODUCTS | KGP_PREDICTOR))
+    if (sections & KGP_FEW_ROWS)
+        kgp_coarsen(loaded->model.space_pool, &loaded->model.space);
+    else if (sections & (loaded->model.has_predictor ? KGP_PRODUCTS : KGP_PRODUCTS | KGP_PREDICTOR))
         kgp_tabulate_products(loaded->model.space_pool, &loaded->model.space);
     return (KgpOpenModel){name, &loaded->model, needs_text ? kgp_stemmer(loaded->language) : (KgpStemmer){NULL}};
 }

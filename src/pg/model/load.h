@@ -17,6 +17,7 @@ typedef struct KgpOpenModel {
 /* These may be asked for beside sections. */
 #define KGP_NOVELTY (1U << 16)  /* those that kgp_model_judge needs */
 #define KGP_PRODUCTS (1U << 17) /* the table that speeds up a whole loss matrix */
+#define KGP_FEW_ROWS (1U << 18) /* the sieve, for a call that ranks a role or two */
 
 /* The vectors are always loaded. Asking for text or documents is an error if the model has none. */
 KgpOpenModel kgp_open_model(KgpName name, unsigned sections);

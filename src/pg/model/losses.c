@@ -68,7 +68,7 @@ KGP_FUNCTION(kgp_rank_triples_of_vector)
     KgpWeighting weighting = kgp_read_weighting(&options, false);
     kgp_options_finish(&options);
     KgpOpenModel open = kgp_model_argument(fcinfo, (weighting.kind == KGP_UNWEIGHTED ? KGP_VECTORS : KGP_GRAPH) |
-                                                       (PG_ARGISNULL(3) ? KGP_PRODUCTS : 0));
+                                                       (PG_ARGISNULL(3) ? KGP_PRODUCTS : KGP_FEW_ROWS));
     KgpRanking ranking = {&open.model->space, &open.model->graph, weighting, kgp_filter_arguments(fcinfo, 3, &open),
                           kgp_max_threads};
     size_t k = kgp_limit_argument(fcinfo, 2, "k");

@@ -32,7 +32,7 @@ static KgpRequest request_of(FunctionCallInfo fcinfo, const KgpOpenModel *open)
 
 KGP_FUNCTION(kgp_predict_triples)
 {
-    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_PREDICTOR);
+    KgpOpenModel open = kgp_model_argument(fcinfo, KGP_PREDICTOR | (PG_ARGISNULL(RELATION) ? 0 : KGP_FEW_ROWS));
     KgpPool *pool = kgp_call_pool();
     KgpText body = kgp_text_argument(fcinfo, BODY);
     KgpCase item = {kgp_describe(pool, &open, body, kgp_text_argument(fcinfo, LABEL)), body, request_of(fcinfo, &open),
