@@ -33,6 +33,8 @@ class Timing:
     work: tuple[float, str] | None = None  # an amount and its unit, to show a rate
     peer: tuple[str, float] | None = None
     limit: float | None = None  # what the hardware would need for the arithmetic or the memory traffic alone
+    multiplied: float = 0  # floating-point operations in sgemm
+    gain: float | None = None  # on two threads: its speed over that on one
 
     @property
     def seconds(self) -> float:
@@ -45,6 +47,7 @@ class Hardware:
 
     flops: float
     bytes: float
+    gain: float  # of two threads over one, at products that share nothing
 
 
 @dataclass
@@ -79,14 +82,17 @@ class Bench:
     def job(self, what: str, sql: str, reset: str = "", threads: int | None = None, via: Iterable[str] = ()) -> Timing:
         """One statement. reset undoes it before it runs again, and via names functions that it calls unseen."""
         with self.connect(threads) as connection:
-            timing = self.record(what, *repeat(connection, sql, reset))
+            cold = seconds_of(connection, sql)
+            multiplied = connection.execute("SELECT _multiplied()").fetchall()[0][0]
+            timing = self.record(what, cold, repeat(connection, sql, reset, cold))
+            timing.multiplied = multiplied
             annotate(timing, connection, sql, via)
         return timing
 
     def peer_job(self, timing: Timing, name: str, sql: str, reset: str = "") -> None:
         with self.connect() as connection:
-            cold, warm = repeat(connection, sql, reset)
-        timing.peer = name, warm or cold
+            cold = seconds_of(connection, sql)
+            timing.peer = name, repeat(connection, sql, reset, cold) or cold
 
     def calls(self, call: str, arguments: str, what: str = "", threads: int | None = None) -> Timing:
         """A call for each row of the query arguments, or for as many as fit the time. No row is used twice."""
@@ -137,15 +143,14 @@ def seconds_of(connection: psycopg.Connection[Any], sql: str) -> float:
     return time.perf_counter() - started
 
 
-def repeat(connection: psycopg.Connection[Any], sql: str, reset: str) -> tuple[float, float | None]:
-    """The first run's time, and the best of up to five more."""
-    cold = seconds_of(connection, sql)
+def repeat(connection: psycopg.Connection[Any], sql: str, reset: str, cold: float) -> float | None:
+    """The best of up to five more runs, after a first that took that long."""
     warm: list[float] = []
-    while len(warm) < 5 and sum(warm) < LONGEST_REPEATED / 3 and cold < LONGEST_REPEATED:
+    while len(warm) < 5 and sum(warm) < LONGEST_REPEATED and cold < LONGEST_REPEATED:
         if reset:
             connection.execute(reset)
         warm.append(seconds_of(connection, sql))
-    return cold, min(warm, default=None)
+    return min(warm, default=None)
 
 
 def annotate(timing: Timing, connection: psycopg.Connection[Any], sql: str, via: Iterable[str]) -> None:

@@ -12,6 +12,11 @@ VECTORS = {"small": 10_000, "usual": 100_000, "large": 1_000_000, "million": 1_0
 GRAPHS = {"small": "graphs/attack", "usual": "graphs/fb15k237"}
 REVIEWS = {"small": "reviews/cohen_adhd", "usual": "reviews/radjenovic_2013"}
 RELATIONS = {"usual": "relations/redocred"}
+GRAPH_TABLES = {
+    "triples": "head text, relation text, tail text, split text",
+    "documents": "doc_id text, entity text, body text",
+    "entities": "entity text, label text",
+}
 
 
 def folder_of(bench: Bench, sets: dict[str, str]) -> Path | None:
@@ -29,12 +34,7 @@ def load(bench: Bench, folder: Path, tables: dict[str, str]) -> None:
 def graph(bench: Bench) -> None:
     """Makes triples, tested, all_triples, documents and labels."""
     if folder := folder_of(bench, GRAPHS):
-        tables = {
-            "triples": "head text, relation text, tail text, split text",
-            "documents": "doc_id text, entity text, body text",
-            "entities": "entity text, label text",
-        }
-        load(bench, folder, tables)
+        load(bench, folder, GRAPH_TABLES)
         bench.run("DELETE FROM documents WHERE doc_id NOT LIKE '%#1.%'; ALTER TABLE entities RENAME TO labels")
     else:
         bench.run(f"CALL generate_graph({ENTITIES[bench.size]}); ALTER TABLE triples ADD split text DEFAULT 'train'")

@@ -1,103 +1,9 @@
-"""The parts of the benchmark that train and use models."""
-
-from dataclasses import dataclass
+"""The parts of the benchmark that use models."""
 
 import inputs
 import peers
-from harness import Bench, Timing
-
-
-@dataclass
-class Trained:
-    timing: Timing
-    entities: int
-    relations: int
-    dimensions: int
-
-
-def train(bench: Bench, what: str, name: str, arguments: str, threads: int | None = None) -> Trained:
-    sql = f"SELECT FROM train('{name}', {arguments})"
-    timing = bench.job(f"train, {what}", sql, f"SELECT drop_model('{name}')", threads)
-    return Trained(timing, *bench.run(f"SELECT entities, relations, dim FROM kgp.models WHERE model = '{name}'")[0])
-
-
-def epochs(bench: Bench, name: str, phase: str) -> tuple[float, float]:
-    """The examples and the seconds."""
-    where = f"model = '{name}' AND phase = '{phase}'"
-    examples, seconds = bench.run(f"SELECT sum(examples), sum(seconds) FROM kgp.training_history WHERE {where}")[0]
-    return float(examples), seconds
-
-
-def record_epochs(bench: Bench, what: str, name: str, phase: str, unit: str) -> tuple[Timing, float]:
-    examples, seconds = epochs(bench, name, phase)
-    timing = bench.record(f"{what}, epochs alone", None, seconds)
-    timing.work = examples, unit
-    return timing, examples
-
-
-def on_threads(threads: int) -> str:
-    return "1 thread" if threads == 1 else f"{threads} threads"
-
-
-def training(bench: Bench) -> None:
-    """The rates of the graph methods, on one thread and on two."""
-    inputs.graph(bench)
-    for threads in (1, 2):
-        options = """'{"loss": "margin", "norm": "l1", "negatives": 1, "epochs": 100}'"""
-        name, what = f"margin {threads}", f"TransE, margin loss, 100 epochs, {on_threads(threads)}"
-        model = train(bench, what, name, f"'triples', method => 'transe', options => {options}", threads)
-        triples = epochs(bench, name, "graph")[0]
-        model.timing.work = triples, "triples"
-        # A triple and its negative take four vectors, and about ten operations for each dimension.
-        model.timing.limit = triples * 10 * model.dimensions / bench.hardware.flops / threads
-        if threads == 1:
-            model.timing.peer = (
-                "PyTorch",
-                triples * peers.transe_triple(model.entities, model.relations, model.dimensions),
-            )
-
-        name, what = f"complex {threads}", f"ComplEx, 3 epochs, {on_threads(threads)}"
-        options = """'{"epochs": 3, "negatives": 256}'"""
-        model = train(bench, what, name, f"'triples', method => 'complex', options => {options}", threads)
-        examples = epochs(bench, name, "graph")[0]
-        model.timing.work = examples, "examples"
-        if threads == 1:
-            each = peers.complex_example(model.entities, model.relations, model.dimensions, 256)
-            model.timing.peer = "PyTorch", examples * each
-
-        name, what = f"starspace {threads}", f"StarSpace, margin loss, 50 negatives, 3 epochs, {on_threads(threads)}"
-        options = """'{"loss": "margin", "negatives": 50, "epochs": 3}'"""
-        model = train(bench, what, name, f"'triples', 'documents', NULL, 'starspace', {options}", threads)
-        record_epochs(bench, what, name, "graph", "examples")
-
-
-def paragraphs(bench: Bench) -> None:
-    """Paragraph vectors on abstracts. The graph has one triple, so that the work is all text."""
-    inputs.review(bench)
-    # gensim gets the stems without stop words, ready made, so that both train on the same words.
-    stems = bench.run(r"""SELECT coalesce((SELECT string_agg(stem[1], ' ')
-        FROM regexp_split_to_table(body, '\W+') word, ts_lexize('english_stem', word) stem), '') FROM documents""")
-    sources = (
-        "$$SELECT '1' head, 'r' relation, '2' tail$$, 'SELECT doc_id AS entity, body FROM documents', NULL, 'kade'"
-    )
-    for kind in ("dbow", "dm"):
-        for threads in (1, 2):
-            name, options = f"{kind} {threads}", f"""'{{"text_model": "{kind}", "epochs": 5, "min_count": 2}}'"""
-            with bench.connect(threads) as connection:
-                dimensions = connection.execute(f"SELECT dim FROM train('{name}', {sources}, {options})").fetchall()[0][
-                    0
-                ]
-            timing, words = record_epochs(bench, f"PV-{kind.upper()}, {on_threads(threads)}", name, "text", "words")
-            # A word and its five negatives each take a dot product and two updates.
-            timing.limit = words * 6 * 6 * dimensions / bench.hardware.flops / threads
-            if threads > 1:
-                continue
-            per_word, per_text = peers.paragraph_vectors([row[0] for row in stems], dimensions, kind == "dm")
-            timing.peer = "gensim", words * per_word
-            timing = bench.calls(
-                f"embed('{name}', body)", "TABLE documents", f"embed, PV-{kind.upper()}, ten passes", 1
-            )
-            timing.work, timing.peer = (1, "documents"), ("gensim", per_text)
+from harness import Bench
+from training import on_threads, train
 
 
 def links(bench: Bench) -> None:
@@ -117,17 +23,22 @@ def links(bench: Bench) -> None:
         timing = bench.calls(f"loss_row('{method}', embedding, relation)", vectors, f"loss_row, {method}, 1 thread", 1)
         timing.work, timing.limit = (model.entities, "rows"), 2 * row_flops / bench.hardware.bytes
         timing = bench.calls(f"loss_stats('{method}', embedding)", vectors, f"loss_stats, {method}, 1 thread", 1)
+        timing.peer = "numpy", peers.row_statistics(model.entities, 2 * model.relations, model.dimensions)
         timing.limit = 2 * model.relations * row_flops / bench.hardware.flops
         what = f"rank_triples, top 10 of the matrix, {method}, 1 thread"
         timing = bench.calls(f"rank_triples('{method}', embedding)", vectors, what, 1)
         timing.peer = "numpy", peers.top_ten(model.entities, 2 * model.relations, model.dimensions)
         timing.limit = 2 * model.relations * row_flops / bench.hardware.flops
+        alone = 0.0
         for threads in (1, 2):
             sql = f"SELECT FROM evaluate_links('{method}', 'tested', 'all_triples')"
             timing = bench.job(f"evaluate_links, {method}, {on_threads(threads)}", sql, threads=threads)
             timing.work, timing.limit = (queries, "queries"), queries * row_flops / bench.hardware.flops / threads
             if threads == 1:
                 timing.peer = "numpy", queries * peers.rank_query(model.entities, model.dimensions)
+                alone = timing.seconds
+            else:
+                timing.gain = alone / timing.seconds
         bench.cancel(
             f"train, {method}", f"SELECT train('stopped', 'triples', method => '{method}')", model.timing.seconds
         )
@@ -181,7 +92,9 @@ def prediction(bench: Bench) -> None:
     inputs.graph(bench)
     inputs.hold_out(bench)
     sources = "'known_triples', 'known_documents', 'known_labels'"
-    model = train(bench, "auto", "auto", sources)
+    alone = train(bench, "auto, 1 thread", "alone", sources, 1).timing if bench.size in ("small", "usual") else None
+    model = train(bench, "auto, 2 threads", "auto", sources, 2)
+    model.timing.gain = alone.seconds / model.timing.seconds if alone else None
     bench.cancel("train, auto", f"SELECT train('stopped', {sources})", min(model.timing.seconds, 30))
     texts = bench.value("SELECT count(*) FROM new_documents")
     bench.calls("predict_triples('auto', body, label => label)", "TABLE new_documents")

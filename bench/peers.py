@@ -3,9 +3,11 @@
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+import threadpoolctl
 import torch
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from harness import Hardware
@@ -29,7 +31,15 @@ def vectors(count: int, dimensions: int) -> Any:
 
 def measure_hardware() -> Hardware:
     square, memory = vectors(1500, 1500), np.ones(2**27, np.float32)
-    return Hardware(2 * 1500**3 / best_of(5, lambda: square @ square), memory.nbytes / best_of(3, memory.max))
+    alone = best_of(10, lambda: square @ square)
+    with ThreadPoolExecutor(2) as threads:
+        together = best_of(10, lambda: list(threads.map(np.matmul, [square] * 2, [square] * 2)))
+    return Hardware(2 * 1500**3 / alone, memory.nbytes / best_of(3, memory.max), 2 * alone / together)
+
+
+def describe_blas() -> str:
+    libraries = (each for each in threadpoolctl.threadpool_info() if each["user_api"] == "blas")
+    return ", ".join(f"{each['internal_api']} {each['version']} {each.get('architecture', '')}".strip() for each in libraries)
 
 
 def per_example(tables: list[Any], optimizer: Any, loss: Callable[[Any, Any, Any], Any]) -> float:
@@ -84,6 +94,18 @@ def top_ten(entities: int, roles: int, dimensions: int) -> float:
     ends, queries = vectors(entities, dimensions), vectors(roles, dimensions)
     norms = (ends**2).sum(axis=1)
     return best_of(5, lambda: np.argpartition(squared_losses(queries, ends, norms).ravel(), 10))
+
+
+def row_statistics(entities: int, roles: int, dimensions: int) -> float:
+    """The extremes, mean, variance and quantiles of each row of a loss matrix. Skew and entropy are left out."""
+    ends, queries = vectors(entities, dimensions), vectors(roles, dimensions)
+
+    def statistics() -> Any:
+        losses = queries @ ends.T
+        losses.sort(axis=1)  # faster than np.quantile
+        return losses[:, np.linspace(0, entities - 1, 7, dtype=int)], losses.mean(axis=1), losses.var(axis=1)
+
+    return best_of(3, statistics)
 
 
 def rank_query(entities: int, dimensions: int) -> float:

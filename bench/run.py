@@ -14,6 +14,7 @@ import models
 import peers
 import psycopg
 import reviews
+import training
 import vectors
 from harness import Bench, Timing
 from table import figure, print_table
@@ -39,8 +40,9 @@ def workspaces(bench: Bench) -> None:
 PARTS: dict[str, Callable[[Bench], None]] = {
     part.__name__: part
     for part in (
-        models.training,
-        models.paragraphs,
+        training.training,
+        training.paragraphs,
+        training.ontology,
         models.links,
         models.joint,
         models.prediction,
@@ -86,7 +88,7 @@ def main() -> None:
     timings: list[Timing] = []
     failures = []
     for part in arguments.parts:
-        for size in [""] if PARTS[part] is workspaces else arguments.sizes:
+        for size in [""] if PARTS[part] in (workspaces, training.ontology) else arguments.sizes:
             bench = Bench(part, size, arguments.data, hardware, timings)
             fresh_database(bench)
             try:
@@ -94,7 +96,9 @@ def main() -> None:
             except psycopg.Error as error:  # the other parts are still worth having
                 failures.append(f"{part}, {size} failed: {error}")
     print(bench.value(SERVER))
-    print(f"One thread does {figure(hardware.flops / 1e9)} GFLOP/s and reads {figure(hardware.bytes / 1e9)} GB/s.\n")
+    print(f"The peers have {peers.describe_blas()}.")
+    print(f"One thread does {figure(hardware.flops / 1e9)} GFLOP/s and reads {figure(hardware.bytes / 1e9)} GB/s.")
+    print(f"Two do {figure(hardware.gain)} times as many.\n")
     print_table(timings)
     if set(arguments.parts) == set(PARTS) and (missing := untimed_functions(bench)):
         failures.append(f"These public functions have no timing: {', '.join(sorted(missing))}")

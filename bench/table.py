@@ -2,7 +2,7 @@
 
 from harness import Timing
 
-HEADINGS = ["Part", "What", "Size", "Cold", "Warm", "Rate", "Memory", "Peer", "Its time", "Ratio", "× limit"]
+HEADINGS = ["Part", "What", "Size", "Cold", "Warm", "Rate", "Memory", "Peer", "Its time", "Ratio", "Gain", "× limit"]
 LEFT_ALIGNED = {"Part", "What", "Size", "Peer"}
 
 
@@ -39,6 +39,7 @@ def cells(timing: Timing) -> list[str]:
         peer,
         duration(its_time),
         figure(its_time / timing.seconds) if its_time else "",
+        figure(timing.gain) if timing.gain else "",
         figure(timing.seconds / timing.limit) if timing.limit else "",
     ]
 

@@ -12,6 +12,10 @@ CREATE FUNCTION memory_use(OUT cached integer, OUT cached_bytes bigint, OUT work
 AS 'MODULE_PATHNAME', 'kgp_memory_use' LANGUAGE c;
 COMMENT ON FUNCTION memory_use IS 'what this connection holds for loaded models and sessions, and for calls that are running';
 
+CREATE FUNCTION _multiplied() RETURNS bigint
+AS 'MODULE_PATHNAME', 'kgp_operations_multiplied' LANGUAGE c;
+COMMENT ON FUNCTION _multiplied IS 'internal: the floating-point operations in this connection''s matrix products, for the benchmarks';
+
 CREATE VIEW progress AS
 SELECT pid, datname::text AS database, usename::text AS role, part[1] AS task, part[2] AS phase,
        part[3]::real AS percent, part[4]::integer AS seconds_left, query_start AS started_at

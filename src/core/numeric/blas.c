@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -30,6 +31,7 @@ static struct {
 } blas;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Alignas(64) atomic_uint_least64_t operations;
 
 static void *open_library(void)
 {
@@ -136,10 +138,16 @@ void kgp_multiply(KgpProduct product, float factor, KgpMatrix a, KgpMatrix b, fl
     int columns = (int)(flip_b ? b.rows : b.columns);
     if (rows == 0 || columns == 0)
         return;
+    operations += (uint64_t)2 * rows * columns * inner;
     enter();
     blas.sgemm(ROW_MAJOR, flip_a ? TRANSPOSED : AS_IS, flip_b ? TRANSPOSED : AS_IS, rows, columns, inner, factor,
                a.values, (int)a.stride, b.values, (int)b.stride, keep, c.values, (int)c.stride);
     leave();
+}
+
+uint64_t kgp_multiplied(void)
+{
+    return operations;
 }
 
 bool kgp_solve_symmetric(KgpMatrix a, KgpMatrix b)

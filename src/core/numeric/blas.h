@@ -12,6 +12,7 @@ typedef enum KgpProduct { KGP_A_B, KGP_A_BT, KGP_AT_B } KgpProduct; /* T marks t
 
 /* c = factor * product + keep * c. The shapes of a and b decide how much of c is written. */
 void kgp_multiply(KgpProduct product, float factor, KgpMatrix a, KgpMatrix b, float keep, KgpMatrix c);
+uint64_t kgp_multiplied(void); /* the floating-point operations of all products so far, for the benchmarks */
 
 /*
  * Solves a x = b for a symmetric positive definite a, of which it reads and overwrites the lower triangle. Each row of

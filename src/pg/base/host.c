@@ -89,3 +89,8 @@ KGP_FUNCTION(kgp_build_info)
     return kgp_result_row(fcinfo, KGP_VALUES(kgp_cstring_value(KGP_VERSION), kgp_cstring_value(kgp_instructions_name()),
                                              kgp_cstring_value(kgp_blas_description())));
 }
+
+KGP_FUNCTION(kgp_operations_multiplied)
+{
+    PG_RETURN_INT64((int64)kgp_multiplied());
+}
