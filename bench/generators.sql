@@ -63,7 +63,8 @@ BEGIN
     CREATE UNLOGGED TABLE documents AS
     SELECT doc_id,
            (SELECT string_agg(any_sentence(pool), '. ') FROM generate_series(1, 20) WHERE doc_id > 0)
-           || CASE WHEN doc_id % spacing = 0 THEN format(' clue%s clue%s.', floor(20 * random()), floor(20 * random())) ELSE '.' END AS body
+           || CASE WHEN doc_id % spacing = 0 THEN (SELECT string_agg(' clue' || floor(20 * random()), '') FROM generate_series(1, 8)
+                                                WHERE doc_id > 0) ELSE '' END || '.' AS body
     FROM generate_series(1, count) doc_id;
     CREATE TABLE topics AS SELECT 'clues' AS topic, 'clue1 clue2' AS query;
     CREATE TABLE qrels AS SELECT 'clues' AS topic, doc_id::text FROM generate_series(spacing, count, spacing) doc_id;

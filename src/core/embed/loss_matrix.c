@@ -10,13 +10,6 @@
 #define CELLS_PER_THREAD 200000 /* with fewer, starting a thread costs more than it saves */
 #define TABLE_SPEEDUP 16
 
-/* The table has a row for each tile and relation or, where the roles have vectors of their own, direction too. */
-static const float *products_of(const KgpSpace *space, uint32_t role, uint32_t first)
-{
-    const size_t tile = first / KGP_TILE, block = space->metric == KGP_L2 ? tile : 2 * tile + kgp_role_direction(role);
-    return kgp_row(&space->products, block * space->relations.rows + kgp_role_relation(role));
-}
-
 void kgp_tabulate_products(KgpPool *pool, KgpSpace *space)
 {
     const uint32_t directions = space->metric == KGP_L2 ? 1 : 2, relations = space->relations.rows;
@@ -96,7 +89,7 @@ uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t
         return kgp_space_tile(space, kgp_rows(&matrix->queries, first_row, losses.rows), first, losses);
     for (uint32_t row = first_row; row < first_row + losses.rows; row++)
         kgp_space_kernels->add_terms(matrix->terms[row], matrix->own + first,
-                                     products_of(space, matrix->roles.ids[row], first), tile_width(space, first),
+                                     kgp_products_of(space, matrix->roles.ids[row], first), tile_width(space, first),
                                      kgp_row(&losses, row - first_row));
     kgp_poll();
     return tile_width(space, first);
@@ -105,15 +98,6 @@ uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t
 float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first)
 {
     return kgp_space_kernels->least_sum(matrix->terms[row], matrix->own + first,
-                                        products_of(matrix->space, matrix->roles.ids[row], first),
+                                        kgp_products_of(matrix->space, matrix->roles.ids[row], first),
                                         tile_width(matrix->space, first));
-}
-
-float kgp_tabled_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t other)
-{
-    const KgpRowTerms terms = matrix->terms[row];
-    const float sum = terms.own * matrix->own[other] +
-                      terms.product * products_of(matrix->space, matrix->roles.ids[row], other)[other % KGP_TILE] +
-                      terms.constant;
-    return terms.takes_root ? sqrtf(KGP_MAX(sum, 0)) : sum;
 }

@@ -10,6 +10,8 @@
 #ifndef KGP_LOSS_MATRIX_H
 #define KGP_LOSS_MATRIX_H
 
+#include <math.h>
+
 #include "core/embed/space_kernels.h"
 #include "core/numeric/sparse.h"
 
@@ -35,6 +37,22 @@ KgpLossMatrix kgp_loss_matrix(KgpPool *pool, const KgpSpace *space, const float 
 uint32_t kgp_loss_tile(const KgpLossMatrix *matrix, uint32_t first_row, uint32_t first, KgpMatrix losses);
 /* With the table: the least loss of one row of a tile, for a fraction of the cost of filling it. */
 float kgp_least_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t first);
-float kgp_tabled_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t other); /* and one cell */
+
+/* The table has a row for each tile and relation or, where the roles have vectors of their own, direction too. */
+static inline const float *kgp_products_of(const KgpSpace *space, uint32_t role, uint32_t first)
+{
+    const size_t tile = first / KGP_TILE, block = space->metric == KGP_L2 ? tile : 2 * tile + kgp_role_direction(role);
+    return kgp_row(&space->products, block * space->relations.rows + kgp_role_relation(role));
+}
+
+/* With the table: one cell. */
+static inline float kgp_tabled_loss(const KgpLossMatrix *matrix, uint32_t row, uint32_t other)
+{
+    const KgpRowTerms terms = matrix->terms[row];
+    const float sum = terms.own * matrix->own[other] +
+                      terms.product * kgp_products_of(matrix->space, matrix->roles.ids[row], other)[other % KGP_TILE] +
+                      terms.constant;
+    return terms.takes_root ? sqrtf(KGP_MAX(sum, 0)) : sum;
+}
 
 #endif

@@ -18,6 +18,7 @@ typedef struct Search {
     KgpLossMatrix matrix;
     KgpSieve sieve;   /* if it is used */
     uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
+    uint32_t *row_of; /* by role: its row plus one, or 0 */
     KgpMatrix *tiles; /* by worker */
     KgpTopK *tops;    /* by worker: pairs of a row and an entity */
 } Search;
@@ -33,26 +34,63 @@ static uint32_t weighted_fact(const Search *search, uint32_t row, uint32_t other
 }
 
 /* A weight makes a triple more plausible, so it multiplies a loss that is below zero. */
-static float weighted(const KgpRanking *ranking, float loss, uint32_t fact)
+static float with_weight(float loss, float weight)
 {
-    float weight = fact == KGP_NONE ? 1 : kgp_fact_weight(ranking->graph, ranking->weighting, fact);
     return loss > 0 ? loss / weight : loss * weight;
 }
 
-static void search_facts(void *argument, size_t row, int worker)
+static float weighted(const KgpRanking *ranking, float loss, uint32_t fact)
+{
+    return fact == KGP_NONE ? loss : with_weight(loss, kgp_fact_weight(ranking->graph, ranking->weighting, fact));
+}
+
+static inline void offer_fact(const Search *search, uint32_t row, uint32_t fact, KgpTopK *top)
+{
+    const KgpRanking *ranking = search->ranking;
+    const uint32_t other = ranking->graph->fact_other[fact];
+    const float loss =
+        search->matrix.terms ? kgp_tabled_loss(&search->matrix, row, other) : plain_loss(search, row, other);
+    if (-with_weight(loss, kgp_fact_weight_bound(ranking->graph, ranking->weighting, fact)) >= top->floor)
+        kgp_topk_offer(top, kgp_pair(row, other), -weighted(ranking, loss, fact));
+}
+
+static void search_facts_of_role(void *argument, size_t row, int worker)
 {
     const Search *search = argument;
     const KgpGraph *graph = search->ranking->graph;
     const KgpSparseRow facts = kgp_sparse_row(&graph->by_role, search->matrix.roles.ids[row]);
-    const bool is_tabled = search->matrix.terms;
     for (size_t i = 0; i < facts.count; kgp_poll_at(i++)) {
-        const uint32_t fact = facts.ids[i], other = graph->fact_other[fact];
-        if (!is_tabled && i + AHEAD < facts.count)
-            kgp_prefetch_row(&search->matrix.space->entities, graph->fact_other[facts.ids[i + AHEAD]]);
-        const float loss = is_tabled ? kgp_tabled_loss(&search->matrix, (uint32_t)row, other)
-                                     : plain_loss(search, (uint32_t)row, other);
-        kgp_topk_offer(&search->tops[worker], kgp_pair((uint32_t)row, other), -weighted(search->ranking, loss, fact));
+        kgp_prefetch_row(&search->matrix.space->entities,
+                         graph->fact_other[facts.ids[KGP_MIN(i + AHEAD, facts.count - 1)]]);
+        offer_fact(search, (uint32_t)row, facts.ids[i], &search->tops[worker]);
     }
+}
+
+/* For many roles this order is faster, since the facts about a range of entities are a range themselves. */
+static void search_facts_of_tile(void *argument, size_t task, int worker)
+{
+    const Search *search = argument;
+    const KgpGraph *graph = search->ranking->graph;
+    const uint32_t first = (uint32_t)task * KGP_TILE, last = KGP_MIN(first + KGP_TILE, graph->entities) - 1;
+    for (size_t fact = kgp_sparse_start(&graph->about, first); fact < graph->about.ends.items[last];
+         kgp_poll_at(fact++)) {
+        const uint32_t row = search->row_of[kgp_fact_role(graph, (uint32_t)fact)];
+        if (row > 0)
+            offer_fact(search, row - 1, (uint32_t)fact, &search->tops[worker]);
+    }
+}
+
+static void search_facts(KgpPool *pool, Search *search)
+{
+    const KgpLossMatrix *matrix = &search->matrix;
+    if (search->ranking->filter.relation != KGP_NONE) {
+        kgp_parallel(matrix->threads, matrix->roles.count, search_facts_of_role, search);
+        return;
+    }
+    search->row_of = KGP_NEW(pool, uint32_t, search->ranking->graph->roles);
+    for (uint32_t row = 0; row < matrix->roles.count; row++)
+        search->row_of[matrix->roles.ids[row]] = row + 1;
+    kgp_parallel(matrix->threads, kgp_blocks(matrix->space->entities.rows, KGP_TILE), search_facts_of_tile, search);
 }
 
 static void offer_cell(const Search *search, uint32_t row, uint32_t other, float loss, KgpTopK *top)
@@ -158,7 +196,8 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }
-    kgp_parallel(matrix->threads, search.is_weighted ? wanted.count : 0, search_facts, &search);
+    if (search.is_weighted)
+        search_facts(pool, &search);
     kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), sifts ? sift_tile : search_tile, &search);
     return choose_finalists(pool, &search, k);
 }

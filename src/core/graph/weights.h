@@ -28,4 +28,12 @@ static inline float kgp_fact_weight(const KgpGraph *graph, KgpWeighting weightin
     return 1 + rarity * count * (weighting.k1 + 1) / (count + weighting.k1 * (1 - weighting.b + weighting.b * length));
 }
 
+/* At least the weight. For the log frequency it counts bits, which is much faster than the logarithm. */
+static inline float kgp_fact_weight_bound(const KgpGraph *graph, KgpWeighting weighting, uint32_t fact)
+{
+    if (weighting.kind != KGP_LOG_FREQUENCY)
+        return kgp_fact_weight(graph, weighting, fact);
+    return 1 + 0.6932F * (float)(32 - __builtin_clz(kgp_fact_count(graph, fact) | 1));
+}
+
 #endif
