@@ -9,8 +9,6 @@
  */
 #include "core/recall/builder.h"
 
-#include <math.h>
-
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
 #include "core/recall/census.h"
@@ -236,20 +234,6 @@ uint32_t kgp_builder_end_row(KgpBuilder *builder)
     return (uint32_t)builder->drafted_rows++;
 }
 
-static float rarity(KgpRarity kind, double rows, double with_feature)
-{
-    switch (kind) {
-    case KGP_PLAIN_IDF:
-        return (float)log(rows / with_feature);
-    case KGP_SMOOTH_IDF:
-        return (float)(1 + log((rows + 1) / (with_feature + 1)));
-    case KGP_ROOT_IDF:
-        return (float)sqrt(log(1 + rows / with_feature));
-    default:
-        return 1;
-    }
-}
-
 /*
  * The features that may be kept, as pairs of their complemented row counts and their numbers. Columns in this order put
  * the weights that are read most side by side, where they stay in the cache.
@@ -264,7 +248,7 @@ static KgpKeys commonest_first(const KgpBuilder *builder)
             rows += number < worker->tallies.capacity ? worker->tallies.items[number].rows : 0;
         const KgpFeatureBlock *block = &builder->features->blocks[kgp_key_block(keys->items[number])];
         order.items[order.count] = kgp_pair(~rows, number);
-        order.count += rows > 1 || !block->shared || block->essential;
+        order.count += kgp_keeps_feature(block, rows);
     }
     kgp_sort_keys(builder->pool, order.items, order.count);
     return order;
@@ -283,7 +267,7 @@ static void choose_columns(KgpBuilder *builder)
         if (at >= KEPT && !features->blocks[block].essential)
             continue;
         Fate fate = {kgp_pack(kgp_features_columns(features), block),
-                     rarity(features->blocks[block].rarity, (double)features->rows.count, rows)};
+                     kgp_rarity(&features->blocks[block], (double)features->rows.count, rows)};
         KGP_PUSH(features->pool, features->numbering.keys, keys->items[number]);
         KGP_PUSH(features->pool, features->rarities, fate.rarity);
         builder->fates[number] = fate;
@@ -311,11 +295,7 @@ static void weigh_row(const KgpBuilder *builder, Worker *worker, KgpPackedRow *r
         to[count] = kgp_packed_column(fate.column);
         count += fate.column != KGP_PACKED_COLUMNS;
     }
-    float scale = kgp_features_normalize(features, blocks, values, count) / UINT8_MAX,
-          inverse = scale > 0 ? 1 / scale : 0;
-    for (uint32_t i = 0; i < count; i++)
-        to[i] = kgp_pack(to[i], (uint32_t)(int32_t)(values[i] * inverse + 0.499F));
-    *row = (KgpPackedRow){to, count, scale};
+    *row = kgp_pack_row(to, values, count, kgp_features_normalize(features, blocks, values, count));
     worker->entries += count;
 }
 

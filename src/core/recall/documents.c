@@ -1,12 +1,15 @@
 #include "core/recall/documents.h"
 
 #include "core/recall/builder.h"
+#include "core/recall/latecomers.h"
 
 #define MAX_TITLE_WORDS 40
 #define OPENING_WORDS 20
 #define FRAGMENT_CHARACTERS 5
 #define PREFETCHED_WORDS 2048
 #define KEYS_PER_TOKEN 3
+#define LEAST_WITH_LATECOMERS 32768
+#define STEPS_PER_DOUBLING 128
 #define LEAST_STACK_BYTES ((size_t)64 << 10)
 #define STACK_BYTES_PER_THREAD ((size_t)3 << 19)
 
@@ -125,12 +128,21 @@ KgpItems *kgp_documents(KgpPool *pool, const KgpRecipe *recipe)
     return kgp_items_create(pool, &kind, recipe, default_blocks, BLOCKS);
 }
 
+uint32_t kgp_settled_documents(const KgpRecipe *recipe, uint32_t documents)
+{
+    if (documents < LEAST_WITH_LATECOMERS || recipe->strategy == KGP_KEYWORD_POOL)
+        return documents;
+    const uint32_t step = (1U << (31 - __builtin_clz(documents))) / STEPS_PER_DOUBLING;
+    return documents / step * step;
+}
+
 struct KgpStack {
     KgpPool *pool;
     KgpItems *items;
     KgpStemmer stemmer;
     int threads;
-    KgpBuilder *builder;
+    KgpBuilder *builder; /* NULL if the items are finished already */
+    KgpFeatureDraft late;
     KgpStrings keys, bodies;
     size_t bytes_done;
     const KgpSparse *tokens;
@@ -145,7 +157,8 @@ KgpStack *kgp_documents_start(KgpItems *items, KgpStemmer stemmer, int threads)
                         items,
                         stemmer,
                         threads,
-                        kgp_builder(&items->features, threads),
+                        items->count ? NULL : kgp_builder(&items->features, threads),
+                        {pool, items->features.blocks},
                         {pool},
                         {pool},
                         .pieces = kgp_sparse(pool)};
@@ -193,7 +206,10 @@ static void work_off(KgpStack *stack)
         keys += KEYS_PER_TOKEN * tokens.count + 1;
     }
     kgp_sparse_end_row(&stack->pieces);
-    kgp_builder_add(stack->builder, kgp_sparse_rows(&stack->pieces), draft_piece, stack);
+    if (stack->builder)
+        kgp_builder_add(stack->builder, kgp_sparse_rows(&stack->pieces), draft_piece, stack);
+    for (size_t piece = 0; !stack->builder && piece < kgp_sparse_rows(&stack->pieces); piece++, kgp_poll())
+        draft_piece(stack, piece, &stack->late);
     stack->bytes_done += stack->bodies.bytes.count;
     stack->keys.bytes.count = stack->keys.ends.count = stack->bodies.bytes.count = stack->bodies.ends.count = 0;
 }
@@ -211,6 +227,9 @@ void kgp_documents_add(KgpStack *stack, KgpText key, KgpText body)
 void kgp_documents_finish(KgpStack *stack)
 {
     work_off(stack);
-    kgp_builder_finish(stack->builder);
+    if (stack->builder)
+        kgp_builder_finish(stack->builder);
+    else
+        kgp_add_latecomers(&stack->items->features, &stack->late);
     kgp_pool_destroy(stack->pool);
 }

@@ -7,7 +7,14 @@
 /* Empty. Load them with kgp_archive_items, or add documents through a stack. */
 KgpItems *kgp_documents(KgpPool *pool, const KgpRecipe *recipe);
 
-/* Documents that wait until there are enough to share out among threads. */
+/*
+ * How many of the first documents decide the columns and their rarities. In a large review it grows in steps, so that
+ * most additions leave the earlier features as they are. It follows from the count alone, so it does not matter in
+ * which portions the documents came.
+ */
+uint32_t kgp_settled_documents(const KgpRecipe *recipe, uint32_t documents);
+
+/* Documents that wait until there are enough to share out among threads. A second stack adds latecomers. */
 typedef struct KgpStack KgpStack;
 
 KgpStack *kgp_documents_start(KgpItems *items, KgpStemmer stemmer, int threads);

@@ -20,6 +20,28 @@ void kgp_features_start(KgpFeatures *features, KgpPool *pool, const KgpFeatureBl
     }
 }
 
+float kgp_rarity(const KgpFeatureBlock *block, double rows, double with_feature)
+{
+    switch (block->rarity) {
+    case KGP_PLAIN_IDF:
+        return (float)log(rows / with_feature);
+    case KGP_SMOOTH_IDF:
+        return (float)(1 + log((rows + 1) / (with_feature + 1)));
+    case KGP_ROOT_IDF:
+        return (float)sqrt(log(1 + rows / with_feature));
+    default:
+        return 1;
+    }
+}
+
+KgpPackedRow kgp_pack_row(uint32_t *columns, const float *values, uint32_t count, float largest)
+{
+    const float scale = largest / UINT8_MAX, inverse = scale > 0 ? 1 / scale : 0;
+    for (uint32_t i = 0; i < count; i++)
+        columns[i] = kgp_pack(columns[i], (uint32_t)(int32_t)(values[i] * inverse + 0.499F));
+    return (KgpPackedRow){columns, count, scale};
+}
+
 float kgp_features_normalize(const KgpFeatures *features, const uint8_t *blocks, float *values, size_t count)
 {
     float squares[KGP_MAX_BLOCKS][CHAINS] = {0}, factors[KGP_MAX_BLOCKS] = {0};
@@ -43,7 +65,7 @@ static void make_room(KgpSparse *matrix, size_t count)
     KGP_RESERVE(matrix->pool, matrix->values, matrix->values.count + count + 1);
 }
 
-void kgp_features_weigh(const KgpFeatures *features, const KgpFeatureDraft *draft, KgpSparse *to)
+float kgp_features_weigh(const KgpFeatures *features, const KgpFeatureDraft *draft, KgpSparse *to)
 {
     KgpNumbering seen = {.pool = draft->pool};
     uint8_t *levels = KGP_NEW(draft->pool, uint8_t, draft->keys.count);
@@ -63,7 +85,7 @@ void kgp_features_weigh(const KgpFeatures *features, const KgpFeatureDraft *draf
         kgp_sparse_add(to, column,
                        features->rarities.items[column] * kgp_features_level(features, blocks[i], levels[i]));
     }
-    kgp_features_normalize(features, blocks, values, seen.keys.count);
+    return kgp_features_normalize(features, blocks, values, seen.keys.count);
 }
 
 void kgp_features_copy(const KgpFeatures *features, uint32_t row, float factor, KgpSparse *to)

@@ -45,11 +45,21 @@ static inline float kgp_features_level(const KgpFeatures *features, unsigned blo
     return features->levels[features->blocks[block].counted][level];
 }
 
+static inline bool kgp_keeps_feature(const KgpFeatureBlock *block, uint32_t rows_with_it)
+{
+    return rows_with_it > 1 || !block->shared || block->essential;
+}
+
+float kgp_rarity(const KgpFeatureBlock *block, double rows, double with_feature);
+/* Turns the columns into entries, where they lie. */
+KgpPackedRow kgp_pack_row(uint32_t *columns, const float *values, uint32_t count, float largest);
+
 /* Scales each block of a row to its length, and returns the largest value. */
 float kgp_features_normalize(const KgpFeatures *features, const uint8_t *blocks, float *values, size_t count);
 
-/* These two add entries to the open row of another matrix. A draft's unknown features are dropped. */
-void kgp_features_weigh(const KgpFeatures *features, const KgpFeatureDraft *draft, KgpSparse *to);
+/* These two add entries to the open row of another matrix. The first drops a draft's unknown features, and returns the
+ * largest value. */
+float kgp_features_weigh(const KgpFeatures *features, const KgpFeatureDraft *draft, KgpSparse *to);
 void kgp_features_copy(const KgpFeatures *features, uint32_t row, float factor, KgpSparse *to);
 
 void kgp_features_score(const KgpFeatures *features, const float *weights, int threads, float *scores);

@@ -68,7 +68,16 @@ static void hint_at_deleting(void *argument)
             quote_identifier(session->name.workspace), DatumGetInt32(session->id.datum));
 }
 
-bool kgp_load_items(const KgpSession *session, KgpItems *empty)
+int64 kgp_count_stored_rows(const KgpSession *session)
+{
+    const char *sql = "SELECT total FROM @.review_arrays WHERE session_id = $1 AND name = 'rows.counts' AND start = 0";
+    KgpValue total;
+    return kgp_query_row(kgp_session_query(session, sql, KGP_NO_VALUES, "l"), &total)
+               ? DatumGetInt64(total.datum) / (int64)sizeof(uint32_t)
+               : 0;
+}
+
+bool kgp_load_items(const KgpSession *session, KgpItems *empty, uint32_t least, uint32_t most)
 {
     const char *sql = "SELECT FROM @.review_arrays WHERE session_id = $1 ORDER BY name LIMIT 1";
     if (kgp_query(kgp_session_query(session, sql, KGP_NO_VALUES, NULL), NULL, NULL) == 0)
@@ -76,7 +85,7 @@ bool kgp_load_items(const KgpSession *session, KgpItems *empty)
     ErrorContextCallback hint = {error_context_stack, hint_at_deleting, (void *)session};
     error_context_stack = &hint;
     kgp_archive_items(&(KgpArchive){.pool = empty->pool, .load = load_array, .store = (void *)session}, empty);
-    kgp_require(empty->count == (uint32_t)session->items + (uint32_t)session->known, "features");
+    kgp_require(empty->count >= least && empty->count <= most, "features");
     error_context_stack = hint.previous;
     return true;
 }

@@ -9,6 +9,8 @@
 
 /* Replaces the stored ones: by these, or by none if the session's option store_features says so. */
 void kgp_store_items(const KgpSession *session, KgpItems *items);
-bool kgp_load_items(const KgpSession *session, KgpItems *empty); /* false if none are stored */
+int64 kgp_count_stored_rows(const KgpSession *session);
+/* False if none are stored. Their number must lie within the bounds. */
+bool kgp_load_items(const KgpSession *session, KgpItems *empty, uint32_t least, uint32_t most);
 
 #endif

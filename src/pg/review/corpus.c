@@ -69,6 +69,37 @@ static void prepare_pairs(Loader *loader, KgpCorpus *corpus, KgpPool *scratch)
     corpus->passages_outside = counts.all;
 }
 
+static void read_range(Loader *loader, uint32_t first, uint32_t end)
+{
+    const char *sql = "SELECT position, doc_id, body FROM @.review_documents "
+                      "WHERE session_id = $1 AND position >= $2 AND position < $3 ORDER BY position";
+    kgp_query_without(
+        "enable_sort",
+        kgp_session_query(loader->session, sql, KGP_VALUES(kgp_int_value(first), kgp_int_value(end)), "itT"),
+        read_document, loader);
+    kgp_require(loader->done == end - first, "documents");
+}
+
+static uint32_t count_settled(const KgpSession *session)
+{
+    const uint32_t documents = (uint32_t)session->documents;
+    return session->of_pairs ? documents : kgp_settled_documents(&session->recipe, documents);
+}
+
+static void read_latecomers(KgpCorpus *corpus, const KgpKeywords *keywords)
+{
+    const KgpSession *session = keywords->session;
+    KgpItems *items = corpus->items;
+    if (count_settled(session) == (uint32_t)session->documents)
+        return;
+    Loader loader = {session, keywords->stemmer, items,
+                     kgp_documents_start(items, keywords->stemmer, session->threads)};
+    read_range(&loader, items->count, (uint32_t)session->documents);
+    kgp_documents_finish(loader.stack);
+    corpus->passages = items->count;
+    corpus->passages_outside = 0;
+}
+
 static void read_documents(KgpCorpus *corpus, const KgpKeywords *keywords)
 {
     const KgpSession *session = keywords->session;
@@ -87,9 +118,7 @@ static void read_documents(KgpCorpus *corpus, const KgpKeywords *keywords)
     else
         loader.stack = kgp_documents_start(corpus->items, loader.stemmer, session->threads);
 
-    const char *sql = "SELECT position, doc_id, body FROM @.review_documents WHERE session_id = $1 ORDER BY position";
-    kgp_query_without("enable_sort", kgp_session_query(session, sql, KGP_NO_VALUES, "itT"), read_document, &loader);
-    kgp_require(loader.done == session->documents, "documents");
+    read_range(&loader, 0, count_settled(session));
     kgp_pool_destroy(scratch);
     if (session->of_pairs)
         kgp_pairs_finish(corpus->items);
@@ -112,7 +141,26 @@ static pg_uuid_t version_of(const KgpKeywords *keywords)
     return version;
 }
 
-static KgpCorpus *find_or_make(KgpKeywords *keywords, bool may_be_stored)
+static void make_items(KgpCorpus *corpus, const KgpKeywords *keywords, bool is_renewed)
+{
+    const KgpSession *session = keywords->session;
+    const uint32_t settled = count_settled(session), documents = (uint32_t)session->documents;
+    const uint32_t items = (uint32_t)session->items + (uint32_t)session->known;
+    const bool has_latecomers = settled < documents;
+    const bool may_load = !is_renewed || (has_latecomers && kgp_count_stored_rows(session) >= settled);
+    const bool loaded = may_load && kgp_load_items(session, corpus->items, has_latecomers ? settled : items,
+                                                   has_latecomers ? documents : items);
+    ErrorContextCallback hint;
+    kgp_push_hints(&hint, session);
+    if (!loaded)
+        read_documents(corpus, keywords);
+    if (!loaded && is_renewed)
+        kgp_store_items(session, corpus->items);
+    read_latecomers(corpus, keywords);
+    kgp_pop_hints(&hint);
+}
+
+static KgpCorpus *find_or_make(KgpKeywords *keywords, bool is_renewed)
 {
     const KgpSession *session = keywords->session;
     pg_uuid_t version = version_of(keywords);
@@ -122,12 +170,7 @@ static KgpCorpus *find_or_make(KgpKeywords *keywords, bool may_be_stored)
         KgpCorpus *corpus = KGP_NEW(cached->pool, KgpCorpus, 1);
         *corpus = (KgpCorpus){version, (session->of_pairs ? kgp_pairs : kgp_documents)(cached->pool, &session->recipe),
                               session->passages, session->passages_outside, .cached = cached};
-        if (!may_be_stored || !kgp_load_items(session, corpus->items)) {
-            ErrorContextCallback hint;
-            kgp_push_hints(&hint, session);
-            read_documents(corpus, keywords);
-            kgp_pop_hints(&hint);
-        }
+        make_items(corpus, keywords, is_renewed);
         cached->value = corpus;
         cached->changing = false;
     }
@@ -138,14 +181,12 @@ static KgpCorpus *find_or_make(KgpKeywords *keywords, bool may_be_stored)
 
 KgpCorpus *kgp_corpus_get(KgpKeywords *keywords)
 {
-    return find_or_make(keywords, true);
+    return find_or_make(keywords, false);
 }
 
 KgpCorpus *kgp_corpus_renew(KgpKeywords *keywords)
 {
-    KgpCorpus *corpus = find_or_make(keywords, false);
-    kgp_store_items(keywords->session, corpus->items);
-    return corpus;
+    return find_or_make(keywords, true);
 }
 
 /* The last one is kept, since keywords seldom change. */

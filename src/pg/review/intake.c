@@ -11,6 +11,7 @@
 
 /* The features of a text take about this much for each of its bytes, so a hopeless source is refused as it is read. */
 #define MIN_MEMORY_PER_BYTE 1.0
+#define ROWS_PER_LOOKUP 20 /* reading so many takes as long as looking up one */
 
 typedef struct Spool {
     Tuplestorestate *rows;
@@ -25,6 +26,8 @@ typedef struct Intake {
     KgpKeys hashes;             /* of the known ones' texts */
     KgpIds lengths;             /* of the new ones, in characters */
     double bytes;
+    bool knows_all; /* of the stored documents */
+    int lookups;
     uint64 kept, strays; /* rows of the source in hand: spooled, and of no known document */
 } Intake;
 
@@ -97,6 +100,25 @@ static void note_stored(void *context, const KgpValue *row)
     note_document(context, kgp_value_text(row[0]), kgp_value_text(row[1]));
 }
 
+static void note_all_stored(Intake *intake)
+{
+    kgp_query(kgp_session_query(intake->session, "SELECT doc_id, body FROM @.review_documents WHERE session_id = $1",
+                                KGP_NO_VALUES, "tT"),
+              note_stored, intake);
+    intake->knows_all = true;
+}
+
+/* Looking up until that has cost as much as reading all is never more than twice as slow as the better of the two. */
+static void look_up_stored(Intake *intake, KgpText key)
+{
+    if (++intake->lookups > intake->session->documents / ROWS_PER_LOOKUP)
+        note_all_stored(intake);
+    else
+        kgp_query(kgp_session_query(intake->session, "SELECT * FROM " KGP_DOCUMENT_BY_KEY("$2") " d",
+                                    KGP_VALUES(kgp_text_value(key)), "tT"),
+                  note_stored, intake);
+}
+
 static int64 position_of(const Intake *intake, uint32_t fresh)
 {
     return (int64)intake->session->documents + fresh;
@@ -108,6 +130,8 @@ static void read_document(void *context, const KgpText *row)
     KgpText key = row[0], body = row[1];
     kgp_check_key(key, "doc_id");
     kgp_check_text_size(body);
+    if (!intake->knows_all)
+        look_up_stored(intake, key);
     if (!note_document(intake, key, body))
         return;
     uint32_t number = kgp_dictionary_add(&intake->fresh, key);
@@ -219,10 +243,9 @@ KgpDictionary kgp_take_in(const KgpSession *session, KgpIntakeSources sources, K
 {
     KgpPool *scratch = kgp_pool_create(pool);
     Intake intake = {session, scratch, .known = kgp_dictionary(scratch), .fresh = kgp_dictionary(pool)};
-    if (session->documents > 0)
-        kgp_query(kgp_session_query(session, "SELECT doc_id, body FROM @.review_documents WHERE session_id = $1",
-                                    KGP_NO_VALUES, "tT"),
-                  note_stored, &intake);
+    intake.knows_all = session->documents == 0;
+    if (session->of_pairs && !intake.knows_all) /* to tell which mentions are strays */
+        note_all_stored(&intake);
     take_documents(&intake, sources.documents);
     if (session->of_pairs && intake.kept > 0) {
         take_mentions(&intake, sources.mentions);
