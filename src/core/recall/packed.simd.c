@@ -11,8 +11,13 @@ static float dot(const uint32_t *entries, size_t count, const float *dense)
     Lanes sums = {0};
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        IntLanes some = load_integers(entries + i);
-        sums += levels(some) * gather(dense, some & (int32_t)KGP_PACKED_COLUMNS);
+        /* Plain loads beat the gather instruction. Without volatile, the compiler would pick them out of the vector. */
+        const volatile uint32_t *some = entries + i;
+        Lanes weights = {0};
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++)
+            weights[lane] = dense[kgp_packed_column(some[lane])];
+        sums += levels(load_integers(entries + i)) * weights;
     }
     float sum = sum_lanes(sums);
     for (; i < count; i++)
