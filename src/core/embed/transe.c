@@ -129,7 +129,6 @@ static void apply_gradients(const Trainer *trainer, Batch *batch, const KgpTripl
         kgp_claim(&trainer->entity_accumulators[coming.head], 1);
         kgp_claim(&trainer->entity_accumulators[coming.tail], 1);
         kgp_claim(&trainer->relation_accumulators[coming.relation], 1);
-        kgp_claim_row(&trainer->space->relations, coming.relation);
         float *outward = kgp_row(&batch->query_gradients, i), *inward = outward + stride;
         float *at_tail = kgp_row(&batch->answer_gradients, i), *at_head = at_tail + stride;
         kernels->add_scaled(at_head, 1, outward, stride);
@@ -137,9 +136,14 @@ static void apply_gradients(const Trainer *trainer, Batch *batch, const KgpTripl
         kernels->add_scaled(outward, -1, inward, stride);
         move_entity(trainer, triple.head, at_head, rate);
         move_entity(trainer, triple.tail, at_tail, rate);
-        kgp_transe_steps->descend(kgp_row(&trainer->space->relations, triple.relation),
-                                  &trainer->relation_accumulators[triple.relation], outward, rate, false, stride);
     }
+    /* In one burst, so that a common relation's row comes to this core once a batch. */
+    for (uint32_t i = 0; i < batch->queries.rows; i += 2)
+        kgp_claim_row(&trainer->space->relations, triples[i / 2].relation);
+    for (uint32_t i = 0; i < batch->queries.rows; i += 2)
+        kgp_transe_steps->descend(kgp_row(&trainer->space->relations, triples[i / 2].relation),
+                                  &trainer->relation_accumulators[triples[i / 2].relation],
+                                  kgp_row(&batch->query_gradients, i), rate, false, stride);
     for (uint32_t j = 0; j < batch->negatives.rows; j++)
         move_entity(trainer, batch->negative_ids[j], kgp_row(&batch->negative_gradients, j), rate);
 }

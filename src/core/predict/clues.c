@@ -278,7 +278,7 @@ KgpClues kgp_start_clues(KgpPool *pool, const KgpKnowledge *knowledge, uint32_t 
                       subject,
                       .fact_keys.pool = pool,
                       .other_keys.pool = pool,
-                      .roles = KGP_NEW(pool, KgpRoleClues, knowledge->graph->roles)};
+                      .roles = kgp_allocate_briefly(pool, knowledge->graph->roles, sizeof(KgpRoleClues))};
 }
 
 /* A known entity is no evidence about itself. */

@@ -134,7 +134,8 @@ void kgp_gather_completion(KgpPool *pool, const KgpKnowledge *knowledge, const K
                            KgpSparseRow report, const float *vector, KgpRequest request, KgpCompletion *completion)
 {
     *completion = (KgpCompletion){kgp_start_clues(pool, knowledge, subject),
-                                  .scans = KGP_NEW(pool, KgpRoleScan, knowledge->graph->roles), .linked.pool = pool};
+                                  .scans = kgp_allocate_briefly(pool, knowledge->graph->roles, sizeof(KgpRoleScan)),
+                                  .linked.pool = pool};
     KgpClues *clues = &completion->clues;
     clues->report_tokens = report.count;
     completion->has_text =

@@ -96,14 +96,6 @@ KgpRanker kgp_fit_completer(KgpPool *pool, KgpTrials *trials, const KgpRankers *
     return fitting.completer;
 }
 
-static void learn_fold(const void *context, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
-{
-    const KgpTrainVectors *train = context;
-    (*train)(fold->inputs.pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, stage}, &fold->space,
-             &fold->word_model);
-    kgp_knowledge_of_graph(fold->inputs.pool, &fold->knowledge);
-}
-
 KgpRanker kgp_fit_graph_completer(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *graph,
                                   const KgpSettings *settings, KgpTrainVectors train, KgpStage stage)
 {
@@ -120,7 +112,9 @@ KgpRanker kgp_fit_graph_completer(KgpPool *pool, const KgpInputs *inputs, const 
         made[i] = kgp_fold(trials.pool, inputs, NULL, 0, NULL, NULL);
         kgp_add_completion_trials(&trials, made[i], most, &random);
     }
-    kgp_learn_folds(made, folds, learn_fold, &train, &brief, kgp_substage(stage, 0, 0.7));
+    kgp_embed_folds(made, folds, train, &brief, kgp_substage(stage, 0, 0.7));
+    for (size_t i = 0; i < folds; i++)
+        kgp_knowledge_of_graph(trials.pool, &made[i]->knowledge);
     KgpRanker completer = kgp_fit_completer(pool, &trials, NULL, kgp_substage(stage, 0.7, 1));
     kgp_pool_destroy(trials.pool);
     return completer;

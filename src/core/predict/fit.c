@@ -58,13 +58,10 @@ static void add_trial(Fitting *fitting, const KgpFold *fold, uint32_t entity, Kg
     KGP_PUSH(fitting->trials.pool, fitting->trials.list, trial);
 }
 
-static void learn_fold(const void *unused, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
+static void index_fold(const void *unused, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
 {
-    KgpPool *pool = fold->inputs.pool;
-    kgp_kade_train(pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, kgp_substage(stage, 0, 0.6)}, &fold->space,
-                   &fold->word_model);
-    kgp_coarsen(pool, &fold->space);
-    kgp_knowledge_build(pool, &fold->knowledge, settings, kgp_substage(stage, 0.6, 1));
+    kgp_coarsen(fold->inputs.pool, &fold->space);
+    kgp_knowledge_build(fold->inputs.pool, &fold->knowledge, settings, stage);
 }
 
 static void make_folds(Fitting *fitting, KgpStage stage)
@@ -88,7 +85,9 @@ static void make_folds(Fitting *fitting, KgpStage stage)
     }
     /* The scale of an inner product grows with the epochs, and the trees must meet the one that the model will have. */
     settings.epochs = KGP_MIN(settings.epochs, KGP_MOST_FOLD_EPOCHS);
-    kgp_learn_folds(made, folds, learn_fold, NULL, &settings, stage);
+    kgp_embed_folds(made, folds, kgp_kade_train, &settings, kgp_substage(stage, 0, 0.6));
+    /* Every batch writes all of the network's outputs, so further threads do little for one fold. */
+    kgp_learn_folds(made, folds, KGP_MAX_THREADS, index_fold, NULL, &settings, kgp_substage(stage, 0.6, 1));
 }
 
 static void teach(const void *context, KgpTrial *trial, KgpPool *scratch)
@@ -168,23 +167,23 @@ KgpFitted kgp_fit_rankers(KgpPool *pool, const KgpInputs *inputs, const KgpGraph
     Fitting fitting = {inputs, none, none, {.second = KGP_UNTRAINED_RANKER}};
     KgpRankers *rankers = &fitting.rankers;
     kgp_blas_load();
-    make_folds(&fitting, kgp_substage(stage, 0, 0.29));
+    make_folds(&fitting, kgp_substage(stage, 0, 0.47));
     if (fitting.trials.list.count)
-        guest.use(guest.context, fitting.trials.list.items->fold, kgp_substage(stage, 0.29, 0.3));
+        guest.use(guest.context, fitting.trials.list.items->fold, kgp_substage(stage, 0.47, 0.48));
     rankers->first =
         kgp_learn_from_trials(pool, &fitting.trials, teach, &fitting, KGP_FIRST_FEATURES,
                               (KgpTreeSettings){.trees = 300, .depth = 6, .learning_rate = 0.15F, .ridge = 20},
-                              kgp_substage(stage, 0.3, 0.5));
+                              kgp_substage(stage, 0.48, 0.62));
     fitting.pass = 1;
     rankers->second.trees =
         kgp_learn_from_trials(pool, &fitting.trials, teach, &fitting, KGP_SECOND_FEATURES,
                               (KgpTreeSettings){.trees = 500, .depth = 7, .learning_rate = 0.07F, .ridge = 20},
-                              kgp_substage(stage, 0.5, 0.8));
+                              kgp_substage(stage, 0.62, 0.78));
     rankers->second.calibration =
-        kgp_calibrate_on_trials(&fitting.trials, measure, &fitting, 1, kgp_substage(stage, 0.8, 0.83));
-    const KgpGuideModel guide = kgp_fit_guide(pool, &fitting.trials, rankers, kgp_substage(stage, 0.83, 0.88));
+        kgp_calibrate_on_trials(&fitting.trials, measure, &fitting, 1, kgp_substage(stage, 0.78, 0.81));
+    const KgpGuideModel guide = kgp_fit_guide(pool, &fitting.trials, rankers, kgp_substage(stage, 0.81, 0.86));
     KgpFitted fitted = {*rankers, guide,
-                        kgp_fit_completer(pool, &fitting.completions, rankers, kgp_substage(stage, 0.88, 1)),
+                        kgp_fit_completer(pool, &fitting.completions, rankers, kgp_substage(stage, 0.86, 1)),
                         summarize(pool, &fitting)};
     kgp_pool_destroy(none.pool);
     return fitted;

@@ -2,6 +2,8 @@
 
 #include "core/base/parallel.h"
 
+#define MOST_FLOATS_APART 16e6
+
 static void copy_texts(const KgpFold *fold, KgpSparse *texts, KgpIds *owners, KgpDocumentEdit edit, void *context)
 {
     KgpPool *pool = fold->inputs.pool;
@@ -63,18 +65,36 @@ static void learn_alone(void *argument, size_t task, int worker)
     learning->learn(learning->context, learning->folds[task], &learning->settings, learning->stage);
 }
 
-void kgp_learn_folds(KgpFold **folds, size_t count, KgpLearnFold learn, const void *context,
+void kgp_learn_folds(KgpFold **folds, size_t count, size_t worth, KgpLearnFold learn, const void *context,
                      const KgpSettings *settings, KgpStage stage)
 {
+    const size_t threads = (size_t)settings->threads;
     for (size_t first = 0, wave; first < count; first += wave) {
-        /* Threads that share a fold reach about half the speed that they would have apart. */
-        wave = 2 * (count - first) > (size_t)settings->threads ? KGP_MIN(count - first, (size_t)settings->threads) : 1;
+        wave = (count - first) * worth > threads ? KGP_MIN(count - first, threads) : 1;
         Learning learning = {
             folds + first, learn, context, *settings,
             kgp_substage(stage, (double)first / (double)count, (double)(first + wave) / (double)count)};
         learning.settings.threads = wave > 1 ? 1 : settings->threads;
         kgp_parallel(settings->threads, wave, learn_alone, &learning);
     }
+}
+
+typedef struct Embedding {
+    KgpTrainVectors train;
+} Embedding;
+
+static void embed_fold(const void *context, KgpFold *fold, const KgpSettings *settings, KgpStage stage)
+{
+    ((const Embedding *)context)
+        ->train(fold->inputs.pool, &(KgpCourse){settings, &fold->inputs, &fold->graph, stage}, &fold->space,
+                &fold->word_model);
+}
+
+void kgp_embed_folds(KgpFold **folds, size_t count, KgpTrainVectors train, const KgpSettings *settings, KgpStage stage)
+{
+    /* Threads seldom meet in a large matrix, and several folds' working memory at once would be much. */
+    const bool is_large = count > 0 && (double)folds[0]->graph.entities * settings->dimensions > MOST_FLOATS_APART;
+    kgp_learn_folds(folds, count, is_large ? 0 : 2, embed_fold, &(Embedding){train}, settings, stage);
 }
 
 KgpIds kgp_described_entities(KgpPool *pool, const KgpInputs *inputs, const KgpGraph *needs_triple, KgpRandom *random)

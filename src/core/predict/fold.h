@@ -2,6 +2,7 @@
 #ifndef KGP_FOLD_H
 #define KGP_FOLD_H
 
+#include "core/embed/course.h"
 #include "core/predict/knowledge.h"
 
 /* It points into itself, so it stays where it was made. Ids are the same as in the whole. */
@@ -23,10 +24,13 @@ KgpFold *kgp_fold(KgpPool *pool, const KgpInputs *whole, const uint32_t *entitie
 
 typedef void (*KgpLearnFold)(const void *context, KgpFold *fold, const KgpSettings *settings, KgpStage stage);
 
-/* As far as there are folds to go round, each thread takes its own, which spares the threads all sharing and waiting.
+/*
+ * Gives each fold a thread of its own, which spares the threads all sharing and waiting, or else all threads to one
+ * fold after another. worth says for how many threads that share a fold one such thread counts.
  */
-void kgp_learn_folds(KgpFold **folds, size_t count, KgpLearnFold learn, const void *context,
+void kgp_learn_folds(KgpFold **folds, size_t count, size_t worth, KgpLearnFold learn, const void *context,
                      const KgpSettings *settings, KgpStage stage);
+void kgp_embed_folds(KgpFold **folds, size_t count, KgpTrainVectors train, const KgpSettings *settings, KgpStage stage);
 
 #define KGP_MOST_FOLD_EPOCHS 100 /* by then the scale of the vectors has settled */
 
