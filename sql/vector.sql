@@ -173,6 +173,10 @@ CREATE FUNCTION kgvector_cmp(kgvector, kgvector) RETURNS integer
 AS 'MODULE_PATHNAME', 'kgp_vector_cmp' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION kgvector_cmp(kgvector, kgvector) IS 'btree order';
 
+CREATE FUNCTION _kgvector_sort_support(internal) RETURNS void
+AS 'MODULE_PATHNAME', 'kgp_vector_sort_support' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION _kgvector_sort_support(internal) IS 'internal: sorts by the first two elements, where they differ';
+
 CREATE FUNCTION kgvector_hash(kgvector) RETURNS integer
 AS 'MODULE_PATHNAME', 'kgp_vector_hash' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION kgvector_hash(kgvector) IS 'hash';
@@ -182,7 +186,8 @@ AS 'MODULE_PATHNAME', 'kgp_vector_hash_extended' LANGUAGE c IMMUTABLE STRICT PAR
 COMMENT ON FUNCTION kgvector_hash_extended(kgvector, bigint) IS 'seeded hash';
 
 CREATE OPERATOR CLASS kgvector_ops DEFAULT FOR TYPE kgvector USING btree AS
-    OPERATOR 1 <, OPERATOR 2 <=, OPERATOR 3 =, OPERATOR 4 >=, OPERATOR 5 >, FUNCTION 1 kgvector_cmp;
+    OPERATOR 1 <, OPERATOR 2 <=, OPERATOR 3 =, OPERATOR 4 >=, OPERATOR 5 >, FUNCTION 1 kgvector_cmp,
+    FUNCTION 2 _kgvector_sort_support;
 COMMENT ON OPERATOR CLASS kgvector_ops USING btree IS 'orders vectors as arrays are ordered';
 
 CREATE OPERATOR CLASS kgvector_ops DEFAULT FOR TYPE kgvector USING hash AS

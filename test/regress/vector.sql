@@ -48,6 +48,9 @@ FROM unnest('{1,7,9,33}'::int[]) n,
 
 -- Order, hashing and indexes
 SELECT v FROM (VALUES ('[2]'::kgvector), ('[1,5]'), ('[1]'), ('[-1,9]')) t (v) ORDER BY v;
+WITH elements AS (SELECT unnest('{-3e38,-1,-1e-40,-0,0,1e-40,1,3e38}'::real[]) AS x)
+SELECT array_agg(a::text ORDER BY a::kgvector, a::text) = array_agg(a::text ORDER BY a, a::text) AS sorts_as_arrays
+FROM elements p, elements q, elements r, generate_series(1, 3) n, LATERAL (SELECT (ARRAY[p.x, q.x, r.x])[:n]) t (a);
 SELECT a < b AS lt, a <= b AS le, a = b AS eq, a <> b AS ne, a >= b AS ge, a > b AS gt,
        kgvector_hash(a) = kgvector_hash(b) AS same_hash
 FROM (VALUES ('[0]'::kgvector, '[-0]'::kgvector), ('[1]', '[1,0]')) t (a, b);

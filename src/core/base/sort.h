@@ -30,17 +30,17 @@ static inline uint32_t kgp_second(uint64_t pair)
     return (uint32_t)pair;
 }
 
-/* A key that sorts as the value does, and carries the value in its low half. */
-static inline uint64_t kgp_float_key(float value)
+/* A key that sorts as the value does. */
+static inline uint32_t kgp_float_key(float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return kgp_pair(bits >> 31 ? ~bits : bits | 0x80000000U, bits);
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
 static inline float kgp_key_float(uint64_t key)
 {
-    uint32_t bits = kgp_second(key);
+    uint32_t bits = key >> 31 ? (uint32_t)key & 0x7FFFFFFFU : ~(uint32_t)key;
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;

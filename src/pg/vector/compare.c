@@ -2,21 +2,59 @@
 #include "pg/base/server.h"
 
 #include "common/hashfn.h"
+#include "utils/sortsupport.h"
 
+#include "core/base/sort.h"
 #include "pg/vector/vector.h"
 
-static int compare(FunctionCallInfo fcinfo)
+static int compare_data(Datum first, Datum second, SortSupport unused)
 {
-    KgpVector *a = KGP_GETARG_VECTOR(0), *b = KGP_GETARG_VECTOR(1);
+    KgpVector *a = KGP_DATUM_VECTOR(first), *b = KGP_DATUM_VECTOR(second);
     int order = 0;
     for (int i = 0; !order && i < Min(a->dimensions, b->dimensions); i++)
         order = (a->values[i] > b->values[i]) - (a->values[i] < b->values[i]);
     if (!order)
         order = (a->dimensions > b->dimensions) - (a->dimensions < b->dimensions);
     /* Sorts and index builds call this many times in one memory context. */
-    PG_FREE_IF_COPY(a, 0);
-    PG_FREE_IF_COPY(b, 1);
+    if ((Pointer)a != DatumGetPointer(first))
+        pfree(a);
+    if ((Pointer)b != DatumGetPointer(second))
+        pfree(b);
     return order;
+}
+
+static int compare(FunctionCallInfo fcinfo)
+{
+    return compare_data(PG_GETARG_DATUM(0), PG_GETARG_DATUM(1), NULL);
+}
+
+/* The first two elements as one integer. They decide most comparisons, without a visit to the vector's memory. */
+static Datum abbreviate(Datum datum, SortSupport unused)
+{
+    KgpVector *vector = KGP_DATUM_VECTOR(datum);
+    /* Adding 0 turns -0 into 0. No finite element has the key 0, so a vector that ends sorts first. */
+    const uint64 key = kgp_pair(kgp_float_key(vector->values[0] + 0.0F),
+                                vector->dimensions > 1 ? kgp_float_key(vector->values[1] + 0.0F) : 0);
+    if ((Pointer)vector != DatumGetPointer(datum))
+        pfree(vector);
+    return (Datum)(key >> (64 - 8 * sizeof(Datum)));
+}
+
+static bool never_give_up(int rows, SortSupport unused)
+{
+    return false;
+}
+
+KGP_FUNCTION(kgp_vector_sort_support)
+{
+    SortSupport support = (SortSupport)PG_GETARG_POINTER(0);
+    support->comparator = support->abbreviate ? ssup_datum_unsigned_cmp : compare_data;
+    if (support->abbreviate) {
+        support->abbrev_converter = abbreviate;
+        support->abbrev_abort = never_give_up;
+        support->abbrev_full_comparator = compare_data;
+    }
+    PG_RETURN_VOID();
 }
 
 KGP_FUNCTION(kgp_vector_cmp)
