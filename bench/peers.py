@@ -97,13 +97,17 @@ def top_ten(entities: int, roles: int, dimensions: int) -> float:
 
 
 def row_statistics(entities: int, roles: int, dimensions: int) -> float:
-    """The extremes, mean, variance and quantiles of each row of a loss matrix. Skew and entropy are left out."""
-    ends, queries = vectors(entities, dimensions), vectors(roles, dimensions)
+    """What loss_stats gives for each row of a loss matrix."""
+    ends, queries = vectors(entities, dimensions), vectors(roles, dimensions) / dimensions
 
     def statistics() -> Any:
         losses = queries @ ends.T
         losses.sort(axis=1)  # faster than np.quantile
-        return losses[:, np.linspace(0, entities - 1, 7, dtype=int)], losses.mean(axis=1), losses.var(axis=1)
+        quantiles, mean = losses[:, np.linspace(0, entities - 1, 7, dtype=int)], losses.mean(axis=1, keepdims=True)
+        losses -= mean
+        squares, weights = losses * losses, np.exp(losses[:, :1] - losses)
+        moments = squares.mean(axis=1), np.vecdot(squares, losses)
+        return quantiles, mean, moments, weights.sum(axis=1), np.vecdot(weights, losses)
 
     return best_of(3, statistics)
 

@@ -11,7 +11,8 @@ need_packages
 POSTGRES=${POSTGRES:-18} start_cluster
 if [ -z "${PYTHON:-}" ]; then
     PYTHON=build/peers/bin/python
+    # With MKL, the default, numpy multiplies at half the speed on AMD processors.
     [ -x "$PYTHON" ] || micromamba create -q -y -p "$PWD/build/peers" -c conda-forge \
-        psycopg numpy scikit-learn gensim pytorch-cpu >&2
+        psycopg numpy scikit-learn gensim pytorch-cpu 'libblas=*=*openblas' >&2
 fi
 "$PYTHON" -B bench/run.py ${DATA:+--data "$DATA"} ${PARTS:+--parts "$PARTS"} ${SIZES:+--sizes "$SIZES"}
