@@ -175,7 +175,7 @@ TEST(link_ranks_match_plain_counting)
     }
 }
 
-TEST(quantiles_match_a_full_sort)
+TEST(statistics_match_plain_sums_and_a_full_sort)
 {
     for (size_t count = 1; count < 6000; count = count * 3 + 1) {
         float *values = KGP_NEW(pool, float, count);
@@ -186,6 +186,17 @@ TEST(quantiles_match_a_full_sort)
         }
         kgp_sort_keys(pool, sorted, count);
         KgpStatistics found = kgp_statistics(pool, values, count);
+        double powers[3] = {0}, weights = 0, weighted = 0;
+        for (size_t i = 0; i < count; i++) {
+            for (int power = 0; power < 3; power++)
+                powers[power] += pow(values[i] - found.mean, power + 1) / (double)count;
+            weights += exp((double)found.min - values[i]);
+            weighted += exp((double)found.min - values[i]) * (values[i] - found.min);
+        }
+        CHECK_NEAR(powers[0], 0, 1e-3);
+        CHECK_NEAR(found.variance, powers[1], 1e-4 * powers[1]);
+        CHECK(count == 1 || fabs(found.skew - powers[2] / pow(powers[1], 1.5)) < 1e-3);
+        CHECK_NEAR(found.entropy, log(weights) + weighted / weights, 1e-3);
         for (int q = 0; q < KGP_QUANTILES; q++) {
             double position = (double[]){0.1, 0.25, 0.5, 0.75, 0.9}[q] * (double)(count - 1),
                    share = position - floor(position);

@@ -2,6 +2,7 @@
 #include "core/learn/calibration.h"
 #include "core/learn/network.h"
 #include "core/learn/rates.h"
+#include "core/learn/splits.h"
 
 /* The label is the exclusive or of two features, which no sum of stumps can fit. The third is noise. */
 static KgpExamples parity_examples(KgpPool *pool, KgpRandom *random, size_t count, bool is_random)
@@ -105,4 +106,37 @@ TEST(calibration_sees_through_unmarked_examples)
     for (int i = 0; i < 2; i++)
         CHECK_NEAR(kgp_calibrated(&calibration, kgp_logit(0.4F * chances[i], 0)), true_and_left[i] / left[i], 0.1);
     CHECK_NEAR(kgp_calibrated(&(KgpCalibration){{1, 0}, 1}, 0.7F), kgp_sigmoid(0.7F), 1e-6);
+}
+
+static double gain_of(const KgpSplitSearch *search, const uint8_t *leaves, uint32_t feature, uint32_t bin)
+{
+    double sums[32][2] = {{0}}, gain = 0;
+    for (uint32_t row = 0; row < search->rows; row++)
+        for (int i = 0; i < 2; i++)
+            sums[2 * leaves[row] + (search->bins[feature * search->most_rows + row] > bin)][i] +=
+                search->slopes[row][i];
+    for (size_t leaf = 0; leaf < KGP_LENGTH(sums); leaf++)
+        gain += sums[leaf][0] * sums[leaf][0] / (sums[leaf][1] + search->ridge);
+    return gain;
+}
+
+TEST(each_split_is_the_best_that_plain_counting_finds)
+{
+    enum { FEATURES = 4, ROWS = 501, DEPTH = 5 };
+    KgpSplitSearch search = kgp_split_search(pool, FEATURES, ROWS, DEPTH, 1, 2);
+    for (search.rows = 0; search.rows < ROWS; search.rows++) {
+        search.slopes[search.rows] = (KgpSlope){kgp_random_unit(random) - 0.5F, kgp_random_unit(random)};
+        for (uint32_t feature = 0; feature < FEATURES; feature++)
+            search.bins[feature * ROWS + search.rows] = (uint8_t)kgp_random_below(random, KGP_BINS >> feature);
+    }
+    KgpBinSplit splits[DEPTH];
+    uint8_t leaves[ROWS] = {0};
+    kgp_choose_splits(&search, splits);
+    for (const KgpBinSplit *split = splits; split < splits + DEPTH; split++) {
+        CHECK_NEAR(split->gain, gain_of(&search, leaves, split->feature, split->bin), 1e-3);
+        for (uint32_t other = 0; other < FEATURES * KGP_BINS; other++)
+            CHECK(gain_of(&search, leaves, other / KGP_BINS, other % KGP_BINS) < split->gain + 1e-3);
+        for (uint32_t row = 0; row < ROWS; row++)
+            leaves[row] = (uint8_t)(2 * leaves[row] + (search.bins[split->feature * ROWS + row] > split->bin));
+    }
 }

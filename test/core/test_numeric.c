@@ -2,6 +2,7 @@
 #include "core/base/sort.h"
 #include "core/numeric/blas.h"
 #include "core/numeric/kernels.h"
+#include "core/numeric/row_kernels.h"
 #include "core/numeric/sparse.h"
 #include "core/numeric/topk.h"
 
@@ -17,12 +18,12 @@ TEST(kernels_match_plain_loops_at_every_length)
     for (size_t count = 1; count <= 70; count++) {
         /* One float in, so unaligned, and with more floats after the end. */
         float *a = random_matrix(pool, random, 1, 100).values + 1, *b = random_matrix(pool, random, 1, 100).values + 1;
-        double dot = 0, squared = 0, l1 = 0, powers = 0;
+        double dot = 0, squared = 0, l1 = 0, sum = 0;
         for (size_t i = 0; i < count; i++) {
             dot += (double)a[i] * b[i];
             squared += pow(a[i] - b[i], 2);
             l1 += fabsf(a[i] - b[i]);
-            powers += exp(3 * 0.5 * (a[i] + 2.0 * b[i]) - 1);
+            sum += 0.5 * (a[i] + 2.0 * b[i]);
         }
         CHECK_NEAR(kgp_kernels->dot(a, b, count), dot, 1e-4);
         CHECK_NEAR(kgp_kernels->squared_distance(a, b, count), squared, 1e-4);
@@ -30,8 +31,26 @@ TEST(kernels_match_plain_loops_at_every_length)
         float beyond = a[count];
         kgp_kernels->add_scaled(a, 2, b, count);
         kgp_kernels->scale(a, 0.5F, count);
-        CHECK_NEAR(kgp_kernels->exponentials(a, 3, -1, count), powers, 1e-5 * powers);
+        CHECK_NEAR(kgp_kernels->sum(a, count), sum, 1e-4);
         CHECK(a[count] == beyond);
+    }
+}
+
+TEST(row_kernels_match_a_loop_over_the_rows)
+{
+    const KgpSparseRow rows = {(uint32_t[]){4, 0, 4, 9}, (float[]){0.5F, -2, 1, 3}, 4};
+    for (uint32_t columns = 3; columns < 300; columns += 71) {
+        const KgpMatrix matrix = random_matrix(pool, random, 10, columns),
+                        vectors = random_matrix(pool, random, 1, columns);
+        float *expected = kgp_duplicate(pool, vectors.values, columns, sizeof(float));
+        for (size_t i = 0; i < rows.count; i++)
+            kgp_kernels->add_scaled(expected, rows.values[i], kgp_row(&matrix, rows.ids[i]), columns);
+        kgp_row_kernels->gather(vectors.values, &matrix, rows);
+        CHECK(kgp_kernels->l1_distance(expected, vectors.values, columns) < 1e-3);
+        memcpy(expected, kgp_row(&matrix, 4), columns * sizeof(float));
+        kgp_kernels->add_scaled(expected, 1.5F, vectors.values, columns);
+        kgp_row_kernels->scatter(vectors.values, &matrix, rows);
+        CHECK(kgp_kernels->l1_distance(expected, kgp_row(&matrix, 4), columns) < 1e-3);
     }
 }
 

@@ -6,7 +6,7 @@ SET search_path = kgpredict, public;
 \pset null NULL
 \set SHOW_CONTEXT never
 
-SELECT model FROM train('films.m', 'films.triples', 'films.documents', 'films.labels', options => '{"threads": 1}');
+SELECT model FROM train('films.m', 'films.triples', 'films.documents', 'films.labels', options => '{"threads": 1, "seed": 1}');
 CREATE TEMP TABLE inbox (doc_id int, body text, label text, entity text);
 INSERT INTO inbox VALUES
     (1, 'Sunrise is a western made by Blue Gate. It tells of a farmer and a storm.', 'Sunrise', 'sunrise'),

@@ -80,7 +80,15 @@ SELECT trr_start('lives.x', 'lives.texts', 'lives.mentions', NULL, '{}');
 CREATE VIEW lives.book AS SELECT 1 AS doc_id, repeat(E'one two\n', 2500) AS body;
 CREATE VIEW lives.crowd AS SELECT 1 AS doc_id, 4 * n AS start_char, 4 * n + 3 AS end_char, n AS entity FROM generate_series(0, 4999) n;
 SET kgpredict.max_memory = '64MB';
-SELECT items FROM trr_start('lives.x', 'lives.book', 'lives.crowd', 'r', '{}');
+DO $$
+DECLARE
+    detail text; hint text;
+BEGIN
+    PERFORM trr_start('lives.x', 'lives.book', 'lives.crowd', 'r', '{}');
+EXCEPTION WHEN configuration_limit_exceeded THEN
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT;
+    RAISE NOTICE '% %', regexp_replace(detail, '(\d\d)\d\d MB', '\1xx MB'), hint;
+END $$;
 SELECT items FROM trr_start('lives.x', 'lives.book', 'lives.crowd', 'r', '{}', options => '{"max_sentence_gap": 1}');
 RESET kgpredict.max_memory;
 

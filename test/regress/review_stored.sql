@@ -38,5 +38,25 @@ SELECT drop_session('stored.pairs always');
 SELECT count(DISTINCT session_id) FROM stored.review_arrays;
 SELECT cal_start('stored.x', 'stored.texts', 'born', '{"store_features": true}');
 
+-- A large review appends its last documents to the stored features. Their new words count, however they came.
+CREATE TABLE stored.many AS
+SELECT n AS doc_id, CASE WHEN n % 33050 < 3 AND n > 3 THEN 'a quokka ' ELSE 'a wombat ' END || n % 97 AS body
+FROM generate_series(1, 33300) n;
+SELECT d.items FROM unnest('{always,never}'::text[]) storing,
+     cal_start('stored.large ' || storing, format('SELECT * FROM stored.many WHERE doc_id <= %s', CASE storing WHEN 'never' THEN 33100 ELSE 33000 END),
+               'quokka', jsonb_build_object('store_features', storing)) d;
+CREATE VIEW stored.rows_in_arrays AS
+SELECT total / 4 AS rows FROM stored.review_arrays JOIN stored.review_store s ON s.id = session_id
+WHERE s.name = 'large always' AND review_arrays.name = 'rows.counts' AND start = 0;
+TABLE stored.rows_in_arrays;
+SELECT * FROM cal_add_documents('stored.large always', 'SELECT * FROM stored.many WHERE doc_id <= 33030');
+SELECT * FROM cal_add_documents('stored.large always', 'SELECT * FROM stored.many WHERE doc_id BETWEEN 33020 AND 33100');
+SELECT * FROM cal_add_documents('stored.large always', $$SELECT 7 AS doc_id, 'another text' AS body$$);
+TABLE stored.rows_in_arrays;
+\connect
+SET search_path = kgpredict, public;
+SELECT count(DISTINCT (item, score)) AS different, array_agg(DISTINCT item) FILTER (WHERE ordinality <= 3) AS first
+FROM unnest('{always,never}'::text[]) storing, cal_next('stored.large ' || storing, 20) WITH ORDINALITY;
+
 SET client_min_messages = warning;
 DROP SCHEMA stored CASCADE;

@@ -8,8 +8,10 @@
 #define ROLES_AT_ONCE 256
 #define ROLES_PER_BAR 12       /* the bar rises as better cells are found, and a stale one lets many through */
 #define MOST_SIFTED_SHARE 1e-2 /* of the cells; a longer list would have most of them scored twice */
-#define AHEAD 8                /* facts whose rows are fetched before they are needed */
-#define STATISTICS_FLOATS ((size_t)1 << 18) /* whole rows that one task holds, to stay in the cache */
+#define MULTIPLIED_FLOATS ((size_t)1 << 21) /* without the table, since each task has sgemm copy all entities */
+#define LEAST_MULTIPLIED_ROWS 48
+#define AHEAD 8                             /* facts whose rows are fetched before they are needed */
+#define STATISTICS_FLOATS ((size_t)1 << 16) /* whole rows that one task holds, to stay in the cache */
 
 /* Only facts that some entity has have a weight. They are scored one by one, and the search of the rest skips them. */
 typedef struct Search {
@@ -226,17 +228,27 @@ static void summarize_rows(void *argument, size_t task, int worker)
     }
 }
 
+/* So that the threads get equally many tasks. */
+static uint32_t rows_per_task(const KgpLossMatrix *matrix)
+{
+    const size_t entities = matrix->space->entities.rows, rows = matrix->roles.count + 1,
+                 threads = (size_t)matrix->threads;
+    const size_t most = matrix->terms ? KGP_MAX(STATISTICS_FLOATS / entities, 1)
+                                      : KGP_MAX(MULTIPLIED_FLOATS / entities, LEAST_MULTIPLIED_ROWS);
+    return (uint32_t)kgp_blocks(rows, threads * kgp_blocks(rows, threads * most));
+}
+
 KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
                                    int threads)
 {
     Summary summary = {pool, kgp_loss_matrix(pool, space, vector, roles, threads)};
-    uint32_t at_once = (uint32_t)KGP_MIN(roles.count + 1, KGP_MAX(STATISTICS_FLOATS / space->entities.rows, 16));
+    const uint32_t at_once = rows_per_task(&summary.matrix);
     if (!summary.matrix.terms)
         kgp_blas_load();
     summary.statistics = KGP_NEW(pool, KgpStatistics, roles.count);
     summary.rows = KGP_NEW(pool, KgpMatrix, summary.matrix.threads);
     for (int worker = 0; worker < summary.matrix.threads; worker++)
-        summary.rows[worker] = kgp_matrix(pool, at_once, space->entities.rows);
+        summary.rows[worker] = kgp_brief_matrix(pool, at_once, space->entities.rows);
     kgp_parallel(summary.matrix.threads, kgp_blocks(roles.count, at_once), summarize_rows, &summary);
     return summary.statistics;
 }

@@ -105,13 +105,14 @@ static void find_slopes(void *argument, size_t block, int worker)
 {
     Fit *fit = argument;
     size_t first = block * ROW_BLOCK, count = KGP_MIN(fit->rows - first, ROW_BLOCK);
-    float odds[ROW_BLOCK], size = 0, loss = 0;
+    float probabilities[ROW_BLOCK], size = 0, loss = 0;
     for (size_t i = 0; i < count; i++)
-        odds[i] = fit->logits[first + i] += fit->steps[fit->leaves[first + i]];
-    kgp_kernels->exponentials(odds, -1, 0, count);
+        probabilities[i] = fit->logits[first + i] += fit->steps[fit->leaves[first + i]];
+    memset(probabilities + count, 0, (kgp_padded(count) - count) * sizeof(float));
+    kgp_kernels->sigmoids(probabilities, kgp_padded(count));
     for (size_t i = 0; i < count; i++) {
         KgpExample example = fit->examples->rows.items[first + i];
-        float probability = 1 / (1 + odds[i]), error = (float)example.positive - probability;
+        float probability = probabilities[i], error = (float)example.positive - probability;
         if (example.validates) {
             loss -= example.weight * logf(1 - fabsf(error) + 1e-7F);
             continue;

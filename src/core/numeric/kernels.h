@@ -13,12 +13,8 @@ typedef struct KgpKernels {
     float (*l1_distance)(const float *a, const float *b, size_t count);
     void (*add_scaled)(float *to, float factor, const float *from, size_t count); /* to += factor * from */
     void (*scale)(float *values, float factor, size_t count);
-    /* Replaces each value by e^(factor * value + shift), and returns their sum. */
-    float (*exponentials)(float *values, float factor, float shift, size_t count);
     void (*sigmoids)(float *values, size_t padded_count);                           /* the count is a multiple of 16 */
     void (*extremes)(const float *values, size_t count, float *least, float *most); /* of at least one value */
-    /* For each value, (value - least) * scale, rounded down. */
-    void (*bin)(const float *values, size_t count, float least, float scale, uint16_t *bins);
 } KgpKernels;
 
 KGP_DECLARE_VARIANTS(KgpKernels, kgp_kernels);

@@ -77,22 +77,6 @@ static void scale(float *values, float factor, size_t count)
         values[i] *= factor;
 }
 
-static float exponentials(float *values, float factor, float shift, size_t count)
-{
-    Lanes sums = {0};
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        Lanes powers = exponential(factor * load(values + i) + shift);
-        store(values + i, powers);
-        sums += powers;
-    }
-    float sum = sum_lanes(sums);
-    Lanes rest = exponential(factor * load_first(values + i, count - i) + shift);
-    for (int lane = 0; i < count; i++, lane++)
-        sum += values[i] = rest[lane];
-    return sum;
-}
-
 static void sigmoids(float *values, size_t padded_count)
 {
     for (size_t i = 0; i < padded_count; i += LANES)
@@ -115,11 +99,5 @@ static void extremes(const float *values, size_t count, float *least, float *mos
     }
 }
 
-static void bin(const float *values, size_t count, float least, float scale, uint16_t *bins)
-{
-    for (size_t i = 0; i < count; i++)
-        bins[i] = (uint16_t)(int)((values[i] - least) * scale);
-}
-
-const KgpKernels KGP_VARIANT(kgp_kernels) = {total, dot,          squared_distance, l1_distance, add_scaled,
-                                             scale, exponentials, sigmoids,         extremes,    bin};
+const KgpKernels KGP_VARIANT(kgp_kernels) = {total,      dot,   squared_distance, l1_distance,
+                                             add_scaled, scale, sigmoids,         extremes};

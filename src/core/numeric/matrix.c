@@ -8,6 +8,12 @@ KgpMatrix kgp_matrix(KgpPool *pool, uint32_t rows, uint32_t columns)
     return (KgpMatrix){kgp_allocate(pool, rows, stride * sizeof(float)), rows, columns, stride};
 }
 
+KgpMatrix kgp_brief_matrix(KgpPool *pool, uint32_t rows, uint32_t columns)
+{
+    return (KgpMatrix){kgp_allocate_briefly(pool, rows, kgp_padded(columns) * sizeof(float)), rows, columns,
+                       kgp_padded(columns)};
+}
+
 void kgp_matrix_randomize(KgpMatrix *matrix, KgpRandom *random, float radius)
 {
     for (uint32_t row = 0; row < matrix->rows; row++) {

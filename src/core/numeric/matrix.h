@@ -15,6 +15,7 @@ typedef struct KgpMatrix {
 } KgpMatrix;
 
 KgpMatrix kgp_matrix(KgpPool *pool, uint32_t rows, uint32_t columns);
+KgpMatrix kgp_brief_matrix(KgpPool *pool, uint32_t rows, uint32_t columns);    /* see kgp_allocate_briefly */
 void kgp_matrix_randomize(KgpMatrix *matrix, KgpRandom *random, float radius); /* uniform within ±radius */
 bool kgp_all_within(const float *values, size_t count, float bound);           /* false for NaN */
 bool kgp_matrix_is_sane(const KgpMatrix *matrix);                              /* all within KGP_SANE_BOUND */
