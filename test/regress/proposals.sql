@@ -66,7 +66,7 @@ SELECT * FROM train_novelty('films.m', 'SELECT * FROM examples WHERE is_novel');
 SELECT * FROM train_novelty('films.m', 'SELECT body, ''maybe'' AS is_novel FROM examples');
 
 -- What people taught survives a replace, and dropping it takes force.
-SELECT model FROM train('films.m', 'films.triples', 'films.documents', 'films.labels', options => '{"threads": 1}', replace => true);
+SELECT model FROM train('films.m', 'films.triples', 'films.documents', 'films.labels', options => '{"threads": 1, "seed": 1}', replace => true);
 SELECT probability = :taught::real AS as_before, (SELECT count(accepted) FROM proposals) AS judged FROM verdict;
 SELECT drop_model('films.m');
 SELECT drop_model('films.m', force => true);
