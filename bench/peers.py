@@ -39,7 +39,9 @@ def measure_hardware() -> Hardware:
 
 def describe_blas() -> str:
     libraries = (each for each in threadpoolctl.threadpool_info() if each["user_api"] == "blas")
-    return ", ".join(f"{each['internal_api']} {each['version']} {each.get('architecture', '')}".strip() for each in libraries)
+    return ", ".join(
+        f"{each['internal_api']} {each['version']} {each.get('architecture', '')}".strip() for each in libraries
+    )
 
 
 def per_example(tables: list[Any], optimizer: Any, loss: Callable[[Any, Any, Any], Any]) -> float:

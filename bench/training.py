@@ -86,7 +86,12 @@ def training(bench: Bench) -> None:
     result.calls[0].peer = "PyTorch", result.examples * peers.complex_example(*sizes, 256)
 
     options = """'{"loss": "margin", "negatives": 50, "epochs": 3}'"""
-    race(bench, "StarSpace, margin loss, 50 negatives", f"'triples', 'documents', NULL, 'starspace', {options}", "examples")
+    race(
+        bench,
+        "StarSpace, margin loss, 50 negatives",
+        f"'triples', 'documents', NULL, 'starspace', {options}",
+        "examples",
+    )
 
 
 def paragraphs(bench: Bench) -> None:

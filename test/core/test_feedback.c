@@ -12,6 +12,7 @@
  * The classifier is the sigmoid of minus a row's least loss. Rank 3 ends at 0.75 outward, and at 1.25 inward.
  */
 #include "check.h"
+#include "core/embed/loss_statistics.h"
 #include "core/embed/ranking.h"
 #include "core/graph/confidence.h"
 #include "core/model/feedback.h"

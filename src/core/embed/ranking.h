@@ -1,10 +1,9 @@
-/* Reads the loss matrix of one vector, which has a row for each role and a column for each entity. */
+/* Searches the loss matrix of one vector, which has a row for each role and a column for each entity. */
 #ifndef KGP_RANKING_H
 #define KGP_RANKING_H
 
 #include "core/embed/space.h"
 #include "core/graph/weights.h"
-#include "core/numeric/statistics.h"
 #include "core/numeric/topk.h"
 
 typedef struct KgpRanking {
@@ -17,9 +16,5 @@ typedef struct KgpRanking {
 
 /* The k lowest cells, lowest first. Each id is kgp_pair(role, other), and each score is minus the weighted loss. */
 KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *vector, size_t k);
-
-/* The statistics of these roles' rows, in their order. */
-KgpStatistics *kgp_loss_statistics(KgpPool *pool, const KgpSpace *space, const float *vector, KgpSparseRow roles,
-                                   int threads);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/sort.h"
-#include "core/embed/ranking.h"
+#include "core/embed/loss_statistics.h"
 #include "core/learn/linear.h"
 #include "core/learn/trees.h"
 #include "core/numeric/blas.h"

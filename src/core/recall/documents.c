@@ -80,6 +80,8 @@ static void draft_text(KgpFeatureDraft *draft, const KgpVocabulary *vocabulary, 
         const KgpWord word = *kgp_vocabulary_word(vocabulary, tokens.ids[i]);
         *key = kgp_feature_key(wanted[CONTENT_WORDS] ? CONTENT_WORDS : STOP_WORDS_TOO, word.stem);
         key += wanted[STOP_WORDS_TOO] | (wanted[CONTENT_WORDS] & !word.stop);
+        if (!wanted[BIGRAMS] && !wanted[PREFIXES])
+            continue;
         *key = kgp_feature_key(BIGRAMS, kgp_join(previous, kgp_word_pattern(&word)));
         key += wanted[BIGRAMS] & (i > 0);
         *key = kgp_feature_key(PREFIXES, word.prefix);

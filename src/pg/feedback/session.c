@@ -96,7 +96,7 @@ static KgpPredictions propose(const KgpFeedback *session, uint32_t role)
 {
     KgpPredictions all = kgp_dialogue_triples(session->dialogue, role), kept = {all.items};
     for (size_t i = 0; i < all.count; i++)
-        if (!session->rejected || kgp_numbering_find(session->rejected, kgp_pair(role, all.items[i].other)) == KGP_NONE)
+        if (!kgp_is_rejected((KgpRequest){.rejected = session->rejected}, kgp_pair(role, all.items[i].other)))
             kept.items[kept.count++] = all.items[i];
     KgpProposer proposer = {kgp_to_utf8(session->name.name, strlen(session->name.name)),
                             kgp_value_text(session->entity), kgp_value_text(session->label), 1};

@@ -1,6 +1,7 @@
 /* triple_loss, loss_row, loss_stats and rank_triples. */
 #include "pg/base/server.h"
 
+#include "core/embed/loss_statistics.h"
 #include "core/embed/ranking.h"
 #include "pg/base/host.h"
 #include "pg/base/options.h"
