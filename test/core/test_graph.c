@@ -5,6 +5,7 @@
 #include "core/embed/ranking.h"
 #include "core/embed/sieve.h"
 #include "core/numeric/kernels.h"
+#include "core/numeric/statistics.h"
 
 enum { ENTITIES = 600, RELATIONS = 3 }; /* more than one tile of entities */
 

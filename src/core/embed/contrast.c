@@ -75,7 +75,7 @@ static float weigh(KgpContrast *batch, uint32_t number)
     const float *query = kgp_row(&batch->queries, number);
     float *scores = kgp_row(&batch->scores, number), *gradient = kgp_row(&batch->query_gradients, number);
 
-    uint32_t named[KGP_QUERY_ANSWERS + 1];
+    uint32_t named[KGP_QUERY_ANSWERS + 1] = {0};
     KgpNamedScores own = {(uint32_t)question.answers.count, (uint32_t)question.answers.count};
     memcpy(named, question.answers.ids, own.answers * sizeof *named);
     if (question.rival != KGP_NONE && !kgp_contains(named, own.answers, question.rival))

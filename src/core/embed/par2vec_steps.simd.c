@@ -7,7 +7,7 @@
  * In a large vocabulary every step misses the cache twice: for the sampler's slot, and then for the row that it names.
  * So negatives are drawn some words early, and resolved into rows a little later.
  */
-#define STAGE 2 /* words from one of those to the next */
+#define STAGE ((size_t)2) /* words from one of those to the next */
 #define RING 8
 
 /* The output rows of a word and of its negatives. */
@@ -124,7 +124,7 @@ INLINE double pass(const KgpWordView *view, uint32_t target_count, float *docume
                    float rate, bool frozen, KgpRandom *random)
 {
     const KgpWordModel *model = view->model;
-    Targets targets[RING];
+    Targets targets[RING] = {{{0}}};
     double loss = 0, likelihood = 1; /* a running product saves a logarithm for each word */
     for (size_t next = 0; next < count + 2 * STAGE; next++) {
         if (next < count)

@@ -64,7 +64,7 @@ static uint32_t match_for(const KgpStrata *strata, size_t number)
     a = head_is_free && tail_is_free ? (luck & 0xFFFF) * parts >> 16 : a;
     uint32_t b = strata->part_of[triple.tail / KGP_RUN], any = (luck >> 16) * (parts - 1) >> 16;
     any += any >= a;
-    b = head_is_free | tail_is_free | (a == b) ? any : b;
+    b = (head_is_free | tail_is_free | (a == b)) ? any : b;
     return strata->match_of[a * parts + b];
 }
 

@@ -105,7 +105,7 @@ INLINE double margin_pass(KgpMetric metric, KgpMarginScene scene, const KgpTripl
     const float rate = scene.settings->learning_rate * block->remaining, margin = scene.settings->margin;
     KgpRandom random = block->random;
     const size_t stride = scene.entities.shared.stride;
-    Example coming[RING];
+    Example coming[RING] = {{0}};
     float loss = 0;
     for (size_t i = 0; i < count + AHEAD + LAG; i++) {
         if (i - AHEAD - LAG < count)

@@ -14,7 +14,7 @@ static void add_columns(KgpPool *work, KgpFeatures *features, const KgpFeatureDr
             if (kgp_numbering_find(&features->numbering, kgp_draft_key(rows, i)) != KGP_NONE)
                 continue;
             const uint32_t number = kgp_numbering_add(&keys, kgp_draft_key(rows, i));
-            if (number == newcomers.count)
+            if (number >= newcomers.count)
                 KGP_PUSH(work, newcomers, (Newcomer){0, KGP_NONE});
             Newcomer *newcomer = &newcomers.items[number];
             *newcomer = (Newcomer){newcomer->rows + (newcomer->last_row != row), (uint32_t)row};
