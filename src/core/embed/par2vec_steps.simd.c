@@ -124,12 +124,12 @@ INLINE double pass(const KgpWordView *view, uint32_t target_count, float *docume
                    float rate, bool frozen, KgpRandom *random)
 {
     const KgpWordModel *model = view->model;
-    Targets targets[RING] = {{{0}}};
+    Targets targets[RING];
     double loss = 0, likelihood = 1; /* a running product saves a logarithm for each word */
     for (size_t next = 0; next < count + 2 * STAGE; next++) {
         if (next < count)
             draw_targets(view, target_count, random, &targets[next % RING]);
-        if (next - STAGE < count)
+        if (next >= STAGE && next < count + STAGE)
             fetch_targets(view, words[next - STAGE], target_count, frozen, &targets[(next - STAGE) % RING]);
         if (next < 2 * STAGE)
             continue;

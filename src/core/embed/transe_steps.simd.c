@@ -105,12 +105,12 @@ INLINE double margin_pass(KgpMetric metric, KgpMarginScene scene, const KgpTripl
     const float rate = scene.settings->learning_rate * block->remaining, margin = scene.settings->margin;
     KgpRandom random = block->random;
     const size_t stride = scene.entities.shared.stride;
-    Example coming[RING] = {{0}};
+    Example coming[RING];
     float loss = 0;
     for (size_t i = 0; i < count + AHEAD + LAG; i++) {
-        if (i - AHEAD - LAG < count)
+        if (i >= AHEAD + LAG)
             loss += margin_step(metric, &coming[(i - AHEAD - LAG) % RING], stride, margin, rate);
-        if (i - AHEAD < count)
+        if (i >= AHEAD && i < count + AHEAD)
             measure(metric, &coming[(i - AHEAD) % RING], stride);
         if (i < count)
             coming[i % RING] = draw_example(&scene, triples[i], &random);
