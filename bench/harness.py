@@ -12,6 +12,7 @@ import psycopg
 
 WARM_SECONDS = 0.3  # the aim for one warm measurement
 LONGEST_REPEATED = 3  # seconds; in a longer job, what a new connection costs is lost in the noise
+SHORTEST_SAMPLE = 0.03  # seconds; five runs of a shorter job say more about the machine than about the job
 # Memoize would skip calls, and parallel workers would blur the count of threads.
 SETTINGS = (
     "-c search_path=public,kgpredict -c client_min_messages=error -c jit=off -c enable_memoize=off"
@@ -144,9 +145,9 @@ def seconds_of(connection: psycopg.Connection[Any], sql: str) -> float:
 
 
 def repeat(connection: psycopg.Connection[Any], sql: str, reset: str, cold: float) -> float | None:
-    """The best of up to five more runs, after a first that took that long."""
+    """The best of some more runs, after a first that took that long."""
     warm: list[float] = []
-    while len(warm) < 5 and sum(warm) < LONGEST_REPEATED and cold < LONGEST_REPEATED:
+    while (len(warm) < 5 or sum(warm) < SHORTEST_SAMPLE) and sum(warm) < LONGEST_REPEATED and cold < LONGEST_REPEATED:
         if reset:
             connection.execute(reset)
         warm.append(seconds_of(connection, sql))

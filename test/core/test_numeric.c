@@ -28,6 +28,11 @@ TEST(kernels_match_plain_loops_at_every_length)
         CHECK_NEAR(kgp_kernels->dot(a, b, count), dot, 1e-4);
         CHECK_NEAR(kgp_kernels->squared_distance(a, b, count), squared, 1e-4);
         CHECK_NEAR(kgp_kernels->l1_distance(a, b, count), l1, 1e-4);
+        float dots[3];
+        kgp_kernels->three_dots(a, b, count, dots);
+        CHECK_NEAR(dots[0], dot, 1e-4);
+        CHECK_NEAR(dots[1] + dots[2] - 2 * dots[0], squared, 1e-4);
+        CHECK_NEAR(dots[1], kgp_kernels->precise_square(a, count), 1e-4);
         float beyond = a[count];
         kgp_kernels->add_scaled(a, 2, b, count);
         kgp_kernels->scale(a, 0.5F, count);

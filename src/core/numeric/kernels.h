@@ -11,7 +11,9 @@ typedef struct KgpKernels {
     float (*dot)(const float *a, const float *b, size_t count);
     float (*squared_distance)(const float *a, const float *b, size_t count);
     float (*l1_distance)(const float *a, const float *b, size_t count);
-    void (*add_scaled)(float *to, float factor, const float *from, size_t count); /* to += factor * from */
+    void (*three_dots)(const float *a, const float *b, size_t count, float dots[3]); /* a·b, a·a and b·b */
+    double (*precise_square)(const float *values, size_t count);                     /* a·a in doubles */
+    void (*add_scaled)(float *to, float factor, const float *from, size_t count);    /* to += factor * from */
     void (*scale)(float *values, float factor, size_t count);
     void (*sigmoids)(float *values, size_t padded_count);                           /* the count is a multiple of 16 */
     void (*extremes)(const float *values, size_t count, float *least, float *most); /* of at least one value */
@@ -28,8 +30,10 @@ static inline float kgp_length(const float *vector, size_t count)
 /* NaN if either is zero. */
 static inline float kgp_cosine(const float *a, const float *b, size_t count)
 {
-    float lengths = kgp_length(a, count) * kgp_length(b, count);
-    return lengths > 0 ? fminf(kgp_kernels->dot(a, b, count) / lengths, 1) : NAN;
+    float dots[3];
+    kgp_kernels->three_dots(a, b, count, dots);
+    const float lengths = sqrtf(dots[1]) * sqrtf(dots[2]);
+    return lengths > 0 ? fminf(dots[0] / lengths, 1) : NAN;
 }
 
 /* Returns the length that it had. A vector too short to have a direction stays as it is. */

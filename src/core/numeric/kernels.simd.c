@@ -59,6 +59,45 @@ static float l1_distance(const float *a, const float *b, size_t count)
     return sum_terms(a, b, count, gap);
 }
 
+static void three_dots(const float *a, const float *b, size_t count, float dots[3])
+{
+    Lanes ab = {0}, aa = {0}, bb = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        const bool whole = i + LANES <= count;
+        const Lanes x = whole ? load(a + i) : load_first(a + i, count - i),
+                    y = whole ? load(b + i) : load_first(b + i, count - i);
+        ab += x * y;
+        aa += x * x;
+        bb += y * y;
+    }
+    dots[0] = sum_lanes(ab);
+    dots[1] = sum_lanes(aa);
+    dots[2] = sum_lanes(bb);
+}
+
+static double precise_square(const float *values, size_t count)
+{
+    typedef float Half __attribute__((vector_size(sizeof(Lanes) / 2)));
+    typedef double Doubles __attribute__((vector_size(sizeof(Lanes))));
+    Doubles sums[2] = {{0}};
+    for (size_t i = 0; i < count; i += LANES) {
+        const union {
+            Lanes whole;
+            Half halves[2];
+        } x = {i + LANES <= count ? load(values + i) : load_first(values + i, count - i)};
+        for (int half = 0; half < 2; half++)
+            sums[half] +=
+                __builtin_convertvector(x.halves[half], Doubles) * __builtin_convertvector(x.halves[half], Doubles);
+    }
+    const Doubles both = sums[0] + sums[1];
+    double even = 0, odd = 0;
+    for (int lane = 0; lane < LANES / 2; lane += 2) {
+        even += both[lane];
+        odd += both[lane + 1];
+    }
+    return even + odd;
+}
+
 static void add_scaled(float *to, float factor, const float *from, size_t count)
 {
     size_t i = 0;
@@ -99,5 +138,5 @@ static void extremes(const float *values, size_t count, float *least, float *mos
     }
 }
 
-const KgpKernels KGP_VARIANT(kgp_kernels) = {total,      dot,   squared_distance, l1_distance,
-                                             add_scaled, scale, sigmoids,         extremes};
+const KgpKernels KGP_VARIANT(kgp_kernels) = {
+    total, dot, squared_distance, l1_distance, three_dots, precise_square, add_scaled, scale, sigmoids, extremes};

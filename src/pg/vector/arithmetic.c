@@ -30,6 +30,11 @@ static inline double sum_in_doubles(Sum sum, const KgpVector *a, const KgpVector
 }
 
 /* The kernels work in floats, whose squares overflow from 1e19 and vanish below 1e-19. Doubles redo those cases. */
+static inline double mended(float total, Sum sum, const KgpVector *a, const KgpVector *b)
+{
+    return isfinite(total) && fabsf(total) > 1e-30F ? total : sum_in_doubles(sum, a, b);
+}
+
 static inline double sum_of(Sum sum, const KgpVector *a, const KgpVector *b)
 {
     kgp_vector_check_same_size(a->dimensions, b->dimensions);
@@ -37,7 +42,7 @@ static inline double sum_of(Sum sum, const KgpVector *a, const KgpVector *b)
     float total = (sum == PRODUCTS ? kernels->dot
                    : sum == GAPS   ? kernels->l1_distance
                                    : kernels->squared_distance)(a->values, b->values, a->dimensions);
-    return isfinite(total) && fabsf(total) > 1e-30F ? total : sum_in_doubles(sum, a, b);
+    return mended(total, sum, a, b);
 }
 
 KGP_FUNCTION(kgp_vector_l2_distance)
@@ -63,20 +68,24 @@ KGP_FUNCTION(kgp_vector_negative_inner_product)
 KGP_FUNCTION(kgp_vector_cosine_distance)
 {
     const KgpVector *a = KGP_SCANNED_VECTOR(0), *b = KGP_SCANNED_VECTOR(1);
-    double product = sum_of(PRODUCTS, a, b), norms = sqrt(sum_of(PRODUCTS, a, a) * sum_of(PRODUCTS, b, b));
+    float dots[3];
+    kgp_vector_check_same_size(a->dimensions, b->dimensions);
+    kgp_kernels->three_dots(a->values, b->values, a->dimensions, dots);
+    double product = mended(dots[0], PRODUCTS, a, b),
+           norms = sqrt(mended(dots[1], PRODUCTS, a, a) * mended(dots[2], PRODUCTS, b, b));
     PG_RETURN_FLOAT8(norms > 0 ? 1 - Max(-1, Min(1, product / norms)) : get_float8_nan());
 }
 
 KGP_FUNCTION(kgp_vector_norm)
 {
     const KgpVector *vector = KGP_SCANNED_VECTOR(0);
-    PG_RETURN_FLOAT8(sqrt(sum_in_doubles(PRODUCTS, vector, vector)));
+    PG_RETURN_FLOAT8(sqrt(kgp_kernels->precise_square(vector->values, vector->dimensions)));
 }
 
 KGP_FUNCTION(kgp_vector_normalize)
 {
     const KgpVector *vector = KGP_SCANNED_VECTOR(0);
-    double norm = sqrt(sum_in_doubles(PRODUCTS, vector, vector));
+    double norm = sqrt(kgp_kernels->precise_square(vector->values, vector->dimensions));
     KgpVector *result = kgp_vector_new(vector->dimensions);
     const double divisor = norm > 0 ? norm : 1;
     for (int i = 0, count = vector->dimensions; i < count; i++)

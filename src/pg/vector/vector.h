@@ -23,15 +23,19 @@ typedef struct KgpVector {
  * A scan waits for memory far longer than it computes. A page holds its rows from the end backwards, so those that come
  * next lie just before this one. Fetching an address that holds something else does no harm.
  */
-static inline const KgpVector *kgp_scanned(const KgpVector *vector)
+static inline const KgpVector *kgp_scanned(const KgpVector *vector, int argument)
 {
+    static const KgpVector *last[2]; /* a constant has no rows before it */
+    if (last[argument] == vector)
+        return vector;
+    last[argument] = vector;
     const uintptr_t line = 64, row_header = 32, size = VARSIZE(vector) + row_header;
     for (uintptr_t back = size; back < 2 * size && size < BLCKSZ / 4; back += line)
         __builtin_prefetch((const void *)((uintptr_t)vector - back - line));
     return vector;
 }
 
-#define KGP_SCANNED_VECTOR(number) kgp_scanned(KGP_GETARG_VECTOR(number))
+#define KGP_SCANNED_VECTOR(number) kgp_scanned(KGP_GETARG_VECTOR(number), number)
 
 Oid kgp_vector_type(void);
 KgpVector *kgp_vector_new(int dimensions);
