@@ -46,10 +46,12 @@ def vectors(bench: Bench) -> None:
     bench.run(f"""
         CREATE EXTENSION vector;
         SELECT setseed(0.5);
-        CREATE TABLE kgvectors AS
-        SELECT ARRAY(SELECT random() - 0.5 FROM generate_series(1, 100) WHERE n > 0)::kgvector(100) AS v
+        CREATE TEMP TABLE arrays AS
+        SELECT ARRAY(SELECT random() - 0.5 FROM generate_series(1, 100) WHERE n > 0)::real[] AS v
         FROM generate_series(1, {inputs.VECTORS[bench.size]}) n;
-        CREATE TABLE vectors AS SELECT v::real[]::vector(100) FROM kgvectors;
+        -- Both in the same way, since how a file was written decides how fast the system reads it.
+        CREATE TABLE kgvectors AS SELECT v::kgvector(100) FROM arrays;
+        CREATE TABLE vectors AS SELECT v::vector(100) FROM arrays;
         CREATE UNLOGGED TABLE kgvector_copies (LIKE kgvectors);
         CREATE UNLOGGED TABLE vector_copies (LIKE vectors)""")
     bench.run("VACUUM ANALYZE")

@@ -65,14 +65,18 @@ TEST(ranking_finds_the_lowest_weighted_losses)
 {
     KgpTriples triples = random_triples(pool, random, ENTITIES, 2000);
     KgpGraph graph = kgp_graph(pool, &triples, ENTITIES, RELATIONS);
-    for (uint32_t round = 0; round < 30; round++) {
+    for (uint32_t round = 0; round < 90; round++) {
         KgpSpace space = random_space(pool, random, round % 5, (uint32_t[]){7, 9, 33}[round / 5 % 3]);
         if (round >= 15)
-            kgp_tabulate_products(pool, &space);
-        KgpRanking ranking = {
-            &space, &graph, {round % 7 % 3, 2, 0.75F}, {KGP_NONE, round % 4 == 1 ? KGP_IN : KGP_NONE}, 2};
+            (round < 45 ? kgp_tabulate_products : kgp_coarsen)(pool, &space);
+        KgpRanking ranking = {&space,
+                              &graph,
+                              {round % 7 % 3, 2, 0.75F},
+                              {round >= 60 ? 2 : KGP_NONE, round % 4 == 1 ? KGP_IN : KGP_NONE},
+                              2};
         const float *vector = kgp_row(&space.entities, round);
-        KgpTopK top = kgp_rank_triples(pool, &ranking, vector, 25), expected = kgp_topk(pool, 25);
+        const size_t k = round % 2 ? 6 : 25; /* a long list does not use the sieve */
+        KgpTopK top = kgp_rank_triples(pool, &ranking, vector, k), expected = kgp_topk(pool, k);
         for (uint32_t role = 0; role < graph.roles; role++)
             for (uint32_t other = 0; other < ENTITIES && kgp_role_passes(ranking.filter, role); other++) {
                 uint32_t fact =

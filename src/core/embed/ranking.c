@@ -17,7 +17,7 @@ typedef struct Search {
     KgpLossMatrix matrix;
     KgpSieve sieve;   /* if it is used */
     uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
-    uint32_t *row_of; /* by role: its row plus one, or 0 */
+    uint32_t *row_of; /* by role: its row plus one, or 0. NULL unless facts are scored with their tile */
     KgpMatrix *tiles; /* by worker */
     KgpTopK *tops;    /* by worker: pairs of a row and an entity */
 } Search;
@@ -65,31 +65,16 @@ static void search_facts_of_role(void *argument, size_t row, int worker)
     }
 }
 
-/* For many roles this order is faster, since the facts about a range of entities are a range themselves. */
-static void search_facts_of_tile(void *argument, size_t task, int worker)
+/* For many roles: the facts about a range of entities are a range, and the search has just brought their tile in. */
+static void search_facts_of_tile(const Search *search, uint32_t first, KgpTopK *top)
 {
-    const Search *search = argument;
     const KgpGraph *graph = search->ranking->graph;
-    const uint32_t first = (uint32_t)task * KGP_TILE, last = KGP_MIN(first + KGP_TILE, graph->entities) - 1;
-    for (size_t fact = kgp_sparse_start(&graph->about, first); fact < graph->about.ends.items[last];
-         kgp_poll_at(fact++)) {
+    const size_t end = graph->about.ends.items[KGP_MIN(first + KGP_TILE, graph->entities) - 1];
+    for (size_t fact = kgp_sparse_start(&graph->about, first); fact < end; kgp_poll_at(fact++)) {
         const uint32_t row = search->row_of[kgp_fact_role(graph, (uint32_t)fact)];
         if (row > 0)
-            offer_fact(search, row - 1, (uint32_t)fact, &search->tops[worker]);
+            offer_fact(search, row - 1, (uint32_t)fact, top);
     }
-}
-
-static void search_facts(KgpPool *pool, Search *search)
-{
-    const KgpLossMatrix *matrix = &search->matrix;
-    if (search->ranking->filter.relation != KGP_NONE) {
-        kgp_parallel(matrix->threads, matrix->roles.count, search_facts_of_role, search);
-        return;
-    }
-    search->row_of = KGP_NEW(pool, uint32_t, search->ranking->graph->roles);
-    for (uint32_t row = 0; row < matrix->roles.count; row++)
-        search->row_of[matrix->roles.ids[row]] = row + 1;
-    kgp_parallel(matrix->threads, kgp_blocks(matrix->space->entities.rows, KGP_TILE), search_facts_of_tile, search);
 }
 
 static void offer_cell(const Search *search, uint32_t row, uint32_t other, float loss, KgpTopK *top)
@@ -117,24 +102,18 @@ static void search_rows(const Search *search, KgpMatrix tile, uint32_t first_row
     }
 }
 
-static void search_tile(void *argument, size_t task, int worker)
+static void scan_tile(const Search *search, uint32_t first, const KgpMatrix *tile, KgpTopK *top)
 {
-    Search *search = argument;
     const KgpLossMatrix *matrix = &search->matrix;
-    KgpTopK *top = &search->tops[worker];
-    const uint32_t first = (uint32_t)task * KGP_TILE, rows = matrix->queries.rows;
+    const uint32_t rows = matrix->queries.rows;
     for (uint32_t row = 0; row < rows; row += search->step)
         if (search->step > 1 || kgp_least_loss(matrix, row, first) <= -top->floor)
-            search_rows(search, kgp_rows(&search->tiles[worker], 0, KGP_MIN(search->step, rows - row)), row, first,
-                        top);
+            search_rows(search, kgp_rows(tile, 0, KGP_MIN(search->step, rows - row)), row, first, top);
 }
 
-static void sift_tile(void *argument, size_t task, int worker)
+static void sift_tile(const Search *search, uint32_t first, KgpTopK *top)
 {
-    const Search *search = argument;
     const KgpMatrix *queries = &search->matrix.queries;
-    KgpTopK *top = &search->tops[worker];
-    const uint32_t first = (uint32_t)task * KGP_TILE;
     KgpInterval bars[ROLES_PER_BAR];
     KgpSifted sifted[ROLES_PER_BAR] = {{{0}}};
     for (uint32_t row = 0; row < queries->rows; row += ROLES_PER_BAR) {
@@ -149,6 +128,18 @@ static void sift_tile(void *argument, size_t task, int worker)
                     offer_cell(search, row + i, other, plain_loss(search, row + i, other), top);
                 }
     }
+}
+
+static void search_tile(void *argument, size_t task, int worker)
+{
+    const Search *search = argument;
+    const uint32_t first = (uint32_t)task * KGP_TILE;
+    if (search->sieve.space)
+        sift_tile(search, first, &search->tops[worker]);
+    else
+        scan_tile(search, first, &search->tiles[worker], &search->tops[worker]);
+    if (search->row_of)
+        search_facts_of_tile(search, first, &search->tops[worker]);
 }
 
 /* The finalists are scored again exactly, so that they agree with a single triple's loss. */
@@ -195,8 +186,13 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }
-    if (search.is_weighted)
-        search_facts(pool, &search);
-    kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), sifts ? sift_tile : search_tile, &search);
+    if (search.is_weighted && ranking->filter.relation != KGP_NONE) {
+        kgp_parallel(matrix->threads, wanted.count, search_facts_of_role, &search);
+    } else if (search.is_weighted) {
+        search.row_of = KGP_NEW(pool, uint32_t, ranking->graph->roles);
+        for (uint32_t row = 0; row < wanted.count; row++)
+            search.row_of[wanted.items[row]] = row + 1;
+    }
+    kgp_parallel(matrix->threads, kgp_blocks(space->entities.rows, KGP_TILE), search_tile, &search);
     return choose_finalists(pool, &search, k);
 }
