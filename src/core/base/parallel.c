@@ -101,10 +101,9 @@ void kgp_progress(const char *phase, double fraction)
 
 static void take_tasks(Job *job, int worker)
 {
-    const Job own = {job->task, job->argument, job->count};
-    for (size_t task; (task = atomic_fetch_add(&job->next, 1)) < own.count;) {
+    for (size_t task; (task = atomic_fetch_add(&job->next, 1)) < job->count;) {
         kgp_poll();
-        own.task(own.argument, task, worker);
+        job->task(job->argument, task, worker);
     }
 }
 

@@ -16,7 +16,6 @@ typedef struct Search {
     bool is_weighted;
     KgpLossMatrix matrix;
     KgpSieve sieve;   /* if it is used */
-    uint32_t step;    /* rows at a time; 1 where the table lets most of them be skipped */
     uint32_t *row_of; /* by role: its row plus one, or 0. NULL unless facts are scored with their tile */
     KgpMatrix *tiles; /* by worker */
     KgpTopK *tops;    /* by worker: pairs of a row and an entity */
@@ -106,9 +105,9 @@ static void scan_tile(const Search *search, uint32_t first, const KgpMatrix *til
 {
     const KgpLossMatrix *matrix = &search->matrix;
     const uint32_t rows = matrix->queries.rows;
-    for (uint32_t row = 0; row < rows; row += search->step)
-        if (search->step > 1 || kgp_least_loss(matrix, row, first) <= -top->floor)
-            search_rows(search, kgp_rows(tile, 0, KGP_MIN(search->step, rows - row)), row, first, top);
+    for (uint32_t row = 0; row < rows; row += tile->rows)
+        if (!matrix->terms || kgp_least_loss(matrix, row, first) <= -top->floor)
+            search_rows(search, kgp_rows(tile, 0, rows - row), row, first, top);
 }
 
 static void sift_tile(const Search *search, uint32_t first, KgpTopK *top)
@@ -178,11 +177,12 @@ KgpTopK kgp_rank_triples(KgpPool *pool, const KgpRanking *ranking, const float *
         search.sieve = kgp_sieve(pool, space, matrix->queries);
     else if (!matrix->terms)
         kgp_blas_load();
-    search.step = matrix->terms ? 1 : ROLES_AT_ONCE;
+    /* The table lets most rows be skipped, so with it they are taken one at a time. */
+    const uint32_t step = matrix->terms ? 1 : ROLES_AT_ONCE;
     search.tiles = KGP_NEW(pool, KgpMatrix, matrix->threads);
     search.tops = KGP_NEW(pool, KgpTopK, matrix->threads);
     for (int worker = 0; worker < matrix->threads; worker++) {
-        search.tiles[worker] = kgp_matrix(pool, sifts ? 0 : KGP_MIN(matrix->queries.rows, search.step), KGP_TILE);
+        search.tiles[worker] = kgp_matrix(pool, sifts ? 0 : KGP_MIN(matrix->queries.rows, step), KGP_TILE);
         /* A few more than asked for, since rounding may swap neighbours at the edge. */
         search.tops[worker] = kgp_topk(pool, k < SIZE_MAX / 2 ? k + 8 : k);
     }

@@ -75,8 +75,7 @@ KgpClassifiers kgp_fit_classifiers(KgpPool *pool, const KgpMethod *method, const
         KgpFold *fold =
             kgp_take_passages(work, work, inputs, (KgpIds){described.items, count}, leaving, &random, passages);
         settings.epochs = KGP_MIN((settings.epochs + 1) / 2, KGP_MOST_FOLD_EPOCHS);
-        method->train(work, &(KgpCourse){&settings, &fold->inputs, &fold->graph, kgp_substage(course->stage, 0, 0.6)},
-                      &fold->space, &fold->word_model);
+        kgp_embed_folds(&fold, 1, method->train, &settings, kgp_substage(course->stage, 0, 0.6));
         KgpMatrix vectors = kgp_embed_corpus(work, method, &fold->word_model, &fold->inputs.corpus, settings.threads,
                                              kgp_substage(course->stage, 0.6, 0.8));
         Surveying surveying = {work,     method,
